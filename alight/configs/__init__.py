@@ -1,0 +1,1 @@
+"""The settings schema, and the built-in missions, pads, cameras and weights."""

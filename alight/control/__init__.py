@@ -1,0 +1,1 @@
+"""Guidance, the velocity loop, the baselines and the neural controllers."""

@@ -1,0 +1,1 @@
+"""From pixels and ranges to estimates of the pad and of obstacles."""

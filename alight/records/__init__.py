@@ -1,0 +1,1 @@
+"""What a flight leaves behind: log, report, annotated video and live view."""

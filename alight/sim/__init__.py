@@ -1,0 +1,1 @@
+"""The simulated world: airframes, platform, wind, obstacles, sensors, renderer, scoring and emulators."""

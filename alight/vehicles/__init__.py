@@ -1,0 +1,1 @@
+"""Real vehicles and cameras, behind one interface."""
