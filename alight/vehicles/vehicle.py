@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from alight.configs.settings import Settings
 from alight.messages import Capabilities, Command, Decision, Frame, Readings
@@ -23,6 +23,9 @@ class Finding:
 class Camera(ABC):
     """A live video source. It keeps the newest frame only."""
 
+    fault: str | None = None
+    """Why no pictures are coming, where that is known."""
+
     @abstractmethod
     def newest(self, timeout: float) -> Frame | None:
         """Waits up to `timeout` for a frame that has not been handed out before."""
@@ -35,6 +38,19 @@ class Vehicle(ABC):
     """An adapter converts frames and units at this edge. `read` and `send` never block."""
 
     capabilities: Capabilities
+    """What its kind can do. `vehicle.response` in a mission overrides the lags."""
+    must_state: ClassVar[tuple[str, ...]] = (
+        "vehicle.link",
+        "vehicle.gear_height",
+        "camera.source",
+        "camera.calibration",
+        "camera.position",
+        "pad",
+        "safety.fence_radius",
+    )
+    """The settings for which a real flight accepts no default."""
+    emulator: ClassVar[str | None] = None
+    """A plug-in's `Emulator`, as `module:Class`."""
 
     def __init__(self, settings: Settings, clock: Clock) -> None:
         """Touches nothing yet. Every time that the adapter reports is on `clock`."""
@@ -43,7 +59,7 @@ class Vehicle(ABC):
 
     @abstractmethod
     def open(self) -> None:
-        """Connects without moving the vehicle, or raises `FlightError`."""
+        """Connects without moving the vehicle or changing its mode, or raises `FlightError`."""
 
     @abstractmethod
     def read(self) -> Readings: ...
@@ -53,7 +69,8 @@ class Vehicle(ABC):
         """Once calls stop, so must the motion setpoints on the wire."""
 
     @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Releases everything and commands nothing. Safe to call twice, and after a failed `open`."""
 
     def open_camera(self) -> Camera | None:
         """The vehicle's own video, where it has one. None: the loop opens `camera.source`."""

@@ -1,0 +1,1 @@
+"""The simulator in real time, behind the protocols of real vehicles."""

@@ -1,0 +1,1 @@
+"""Live video sources. Each keeps its newest frame only."""
