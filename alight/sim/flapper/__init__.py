@@ -1,0 +1,1 @@
+"""A hummingbird-scale vehicle with two flapping wings."""
