@@ -6,9 +6,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True, coerce_numbers_to_str=True
+    )
 
 
 def setting(default: Any, unit: str, sentence: str, **limits: Any) -> Any:
-    """`limits` are pydantic's: `ge`, `gt`, `le`, `max_length`. A default of `...` makes the setting required."""
+    """`limits` are pydantic's: `ge`, `gt`, `le`, `max_length`. A default of `...` makes the setting required.
+
+    The sentence of a text setting that also takes `module:Class` names its built-in choices in backticks.
+    """
     return Field(default, description=sentence, json_schema_extra={"unit": unit} if unit else None, **limits)

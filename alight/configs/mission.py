@@ -12,4 +12,5 @@ class Mission(Settings):
 
     def for_autopilot(self) -> Settings:
         """The settings without the truth."""
-        return Settings.model_construct(**{name: getattr(self, name) for name in Settings.model_fields})
+        values = {name: getattr(self, name) for name in Settings.model_fields}
+        return Settings.model_construct(self.model_fields_set & values.keys(), **values)
