@@ -1,4 +1,4 @@
-"""What the parts say to each other. Times are seconds on the flight's one clock; frames are as in `frames`."""
+"""What the parts say to each other. Times are seconds on the flight's one clock; axes are as in `frames`."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -138,7 +138,7 @@ class Order(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Sticks:
-    """Velocities that a person or a script asks for, relative to the heading. Fence and braking still apply."""
+    """What a person or a script asks for, relative to the heading. Fence and braking still apply."""
 
     forward: float = 0.0
     left: float = 0.0
@@ -233,6 +233,10 @@ class Outcome(StrEnum):
     LANDED_ELSEWHERE = "landed_elsewhere"
     HANDED_OVER = "handed_over"
     FAILED = "failed"
+
+
+SCRIPT_COMPLETE = "the script is complete"
+"""The reason for a scripted flight's landing when all went as asked."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,7 @@ class CameraSettings(Section):
     rotation_deg: tuple[Angle, Angle, Angle] = setting(
         (0.0, 0.0, 0.0),
         "°",
-        "Roll, pitch and yaw about the body's axes, away from straight down with the image's top to the nose.",
+        "Roll, pitch and yaw about the body's axes, from straight down with the image's top to the nose.",
     )
     latency: float = setting(
         0.08, "s", "A first guess at the video delay, which is refined in flight.", ge=0, le=1
@@ -132,12 +132,26 @@ class ControlSettings(Section):
     )
 
 
+class ScriptStep(Section):
+    duration: float = setting(..., "s", "How long the step lasts.", gt=0, le=3600)
+    forward: float = setting(0.0, "m/s", "Speed toward the nose.", ge=-40, le=40)
+    left: float = setting(0.0, "m/s", "Speed to the left.", ge=-40, le=40)
+    climb_rate: float = setting(0.0, "m/s", "Speed upward.", ge=-10, le=10)
+    yaw_rate: float = setting(0.0, "rad/s", "Rate of turn, anticlockwise.", ge=-6, le=6)
+
+
 class Settings(Section):
     vehicle: VehicleSettings = setting({}, "", "The aircraft and the link to it.")
     camera: CameraSettings = setting({}, "", "The downward camera.")
     pad: StoredPad = setting("deck-1m", "", "A built-in pad, or a pad file.")
     rangefinders: tuple[RangefinderSettings, ...] = setting((), "", "What senses obstacles.", max_length=16)
     search: SearchSettings = setting({}, "", "Looking for the pad.")
+    script: tuple[ScriptStep, ...] = setting(
+        (),
+        "",
+        "Steps to fly instead of searching. The vehicle then lands at the rally point.",
+        max_length=2000,
+    )
     landing: LandingSettings = setting({}, "", "Tracking the pad and descending to it.")
     touchdown: TouchdownSettings = setting({}, "", "Stopping the motors.")
     safety: SafetySettings = setting({}, "", "Limits, and what to do when the landing is off.")

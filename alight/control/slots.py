@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from alight.configs.settings import Settings
+from alight.control.view import View
 from alight.frames import Vec3
 from alight.messages import Capabilities, PadEstimate, Setpoint, VehicleState
 
@@ -22,6 +23,7 @@ class Chase:
     """The height to keep. None: the mission allows the descent to the deck."""
     lean: complex
     """The steady horizontal acceleration of thrust that holds the vehicle against drag."""
+    view: View
     dt: float
 
 
@@ -56,7 +58,7 @@ class Adaptation(Slot, ABC):
 
     @abstractmethod
     def learn(self, regime: Regime, residual: Vec3, dt: float) -> None:
-        """Not called on contact, in saturation, or while the pad is lost."""
+        """`residual` includes what `predict` explains. Not called on contact, saturation or lost vision."""
 
 
 class Observer(Slot, ABC):

@@ -1,0 +1,118 @@
+"""What the predictive and the neural guidance share.
+
+The pad's own motion is fed forward, a funnel of predicted miss sets the height to fly at, and the result is
+bent to keep the pad in view. Only the law from errors to velocities is left open.
+"""
+
+import math
+from abc import abstractmethod
+
+from alight.configs.settings import Settings
+from alight.control.slots import Chase, Guidance
+from alight.control.tuning import position_gain, response_lag, velocity_gains
+from alight.frames import GRAVITY, clip, direction, horizontal, shorten, wrap_angle
+from alight.messages import Capabilities, Setpoint
+
+FUNNEL_THROAT = 0.45
+"""The funnel's radius at the deck, as a share of `landing.max_miss`."""
+FUNNEL_SLOPE = 0.4
+"""Its widening for each metre of height, as a share of the narrow half-angle of view."""
+BELOW_DECK = 0.5
+"""Inside the funnel the height set-point lies this far under the deck, so the descent never tails off."""
+FLARE = 1.5
+"""m/s² of slowing down from the fastest descent to the touchdown speed."""
+FLARE_HEIGHT = 0.15
+CLIMB_RATE_CHANGE = 3.0
+"""m/s². A tilted vehicle turns any sudden change of thrust into a sideways kick."""
+UNSEEN_PAUSE = 0.25
+PICTURE_USED = 0.9
+LEAST_AUTHORITY = 1.5
+"""m/s² that may always be used, since a pad that is getting away is better followed blind."""
+COMFORTABLE_LEAN = 0.4
+"""The share of the wide half-angle of view past which the vehicle flies ahead, to look back at the pad."""
+
+
+class FunnelGuidance(Guidance):
+    def __init__(self, settings: Settings, capabilities: Capabilities) -> None:
+        super().__init__(settings, capabilities)
+        self.position_gain = position_gain(settings, capabilities)
+        """The stiffest position loop that this vehicle's lags allow, in 1/s."""
+        self._velocity_gain = velocity_gains(settings, capabilities).p
+        self._look_ahead = 1.5 * response_lag(capabilities)
+        self._climb_rate: float | None = None
+
+    @abstractmethod
+    def law(self, offset: complex, yaw_error: float, height_error: float) -> tuple[complex, float, float]:
+        """Velocity, yaw rate and climb rate relative to the pad. Errors are the target minus the vehicle.
+
+        Horizontal vectors have the nose along 1 and left along j.
+        """
+
+    def steer(self, chase: Chase) -> Setpoint:
+        vehicle, pad = chase.vehicle, chase.pad
+        nose = direction(vehicle.heading)
+        pad_velocity = horizontal(pad.velocity)
+        drift = pad_velocity - horizontal(vehicle.velocity)
+        slope = self._glide_slope(chase)
+        offset = chase.offset + slope * max(0.0, chase.height)
+        along_slope = slope * (vehicle.velocity[2] - pad.velocity[2]) * clip(chase.height / 0.5, 0.0, 1.0)
+        height_error = self._target_height(chase, offset, drift + along_slope) - chase.height
+
+        aligning = self.settings.landing.align_heading
+        yaw_error = wrap_angle(pad.yaw + math.pi / 2 - vehicle.heading) if aligning else 0.0
+        closing, yaw_rate, climb_rate = self.law(offset / nose, yaw_error, height_error)
+        yaw_rate += pad.turn_rate if aligning else chase.view.yaw_rate_for(chase.lean, vehicle.heading)
+
+        acceleration = horizontal(pad.acceleration)
+        velocity_error = self._keep_in_sight(chase, drift + closing * nose + along_slope, acceleration)
+        return Setpoint(
+            horizontal(vehicle.velocity) + velocity_error,
+            acceleration,
+            self._follow_heave(chase, climb_rate),
+            yaw_rate,
+        )
+
+    def _glide_slope(self, chase: Chase) -> complex:
+        """How far ahead of the pad to fly for each metre of height."""
+        excess = math.atan(abs(chase.lean) / GRAVITY) - COMFORTABLE_LEAN * chase.view.half_wide
+        if chase.view.levelled or excess <= 0:
+            return 0j
+        return chase.lean / abs(chase.lean) * math.tan(excess)
+
+    def _target_height(self, chase: Chase, offset: complex, drift: complex) -> float:
+        if chase.hold_height is not None:
+            return chase.hold_height
+        if chase.pad.unseen_for > UNSEEN_PAUSE:
+            return chase.height
+        miss = abs(offset + drift * self._look_ahead) + chase.pad.position_sigma
+        throat = FUNNEL_THROAT * self.settings.landing.max_miss
+        wall = (miss - throat) / (FUNNEL_SLOPE * chase.view.half_narrow)
+        if wall < 0:
+            return -BELOW_DECK
+        return min(wall, max(chase.height, self.settings.landing.follow_height))
+
+    def _follow_heave(self, chase: Chase, climb_rate: float) -> float:
+        pad, capabilities = chase.pad, self.capabilities
+        braking_distance = max(
+            0.0, chase.height - FLARE_HEIGHT + capabilities.climb_lag * (self._climb_rate or 0)
+        )
+        fastest = math.sqrt(self.settings.landing.touchdown_speed**2 + 2 * FLARE * braking_distance)
+        if self._climb_rate is None:
+            self._climb_rate = chase.vehicle.velocity[2] - pad.velocity[2]
+        step = CLIMB_RATE_CHANGE * chase.dt
+        wanted = max(climb_rate, -fastest, -capabilities.max_descent)
+        self._climb_rate = clip(wanted, self._climb_rate - step, self._climb_rate + step)
+        return self._climb_rate + pad.velocity[2] + pad.acceleration[2] * capabilities.climb_lag
+
+    def _keep_in_sight(self, chase: Chase, velocity_error: complex, feed_forward: complex) -> complex:
+        """The part of the velocity error that the velocity loop may act on."""
+        correction = self._velocity_gain * velocity_error
+        if abs(correction) < LEAST_AUTHORITY:
+            return velocity_error
+        steady = chase.lean + feed_forward
+        sight = chase.offset / (max(chase.height, 0.0) + self.settings.pad.size[0] / 2)
+        thrust = chase.view.keep_in_sight(steady + correction, sight, chase.vehicle.heading, PICTURE_USED)
+        least = shorten(correction, LEAST_AUTHORITY)
+        allowed = thrust - steady
+        share = clip((allowed / correction).real, abs(least) / abs(correction), 1.0)
+        return velocity_error * share

@@ -1,0 +1,42 @@
+"""Signs of contact that the vehicle feels, independent of the camera's height."""
+
+import math
+
+from alight.messages import Telemetry
+
+JOLT = 3.5
+"""m/s² along the thrust axis, above its recent mean."""
+MEAN_TIME = 0.15
+STALLED_SHARE = 0.3
+"""A descent has stalled when it makes less than this share of the rate that was asked for."""
+STALL_TIME = 0.08
+FRESH_FOR = 0.15
+
+
+class ContactSense:
+    def __init__(self) -> None:
+        self._mean_force: float | None = None
+        self._time = self._jolted_at = -math.inf
+        self._sinking_at = math.inf
+
+    def update(self, sample: Telemetry, surface_climb_rate: float, asked_climb_rate: float) -> None:
+        dt, self._time = sample.time - self._time, sample.time
+        if sample.specific_force and math.isfinite(force := sample.specific_force[2]):
+            mean = force if self._mean_force is None else self._mean_force
+            if force - mean > JOLT:
+                self._jolted_at = sample.time
+            self._mean_force = mean + (force - mean) * -math.expm1(-dt / MEAN_TIME)
+        asked_sink = surface_climb_rate - asked_climb_rate
+        sink = surface_climb_rate - sample.velocity[2]
+        if asked_sink <= 0:
+            self._jolted_at = -math.inf
+        if asked_sink <= 0 or sink > STALLED_SHARE * asked_sink:
+            self._sinking_at = sample.time
+
+    @property
+    def jolted(self) -> bool:
+        return self._time - self._jolted_at < FRESH_FOR
+
+    @property
+    def stalled(self) -> bool:
+        return self._time - self._sinking_at > STALL_TIME

@@ -1,0 +1,137 @@
+"""The conditions that take the vehicle from a first sighting down to the deck, or send it round again."""
+
+import math
+
+from alight.frames import horizontal
+from alight.mission import safety
+from alight.mission.situation import Situation
+
+IN_SIGHT = 0.25
+LOST_WHILE_LANDING = 1.3
+LOST = 4.0
+"""Seconds without a sighting."""
+KNOWN_VELOCITY = 0.35
+FINAL_HEIGHT = 0.4
+GO_AROUND_HEIGHT = 0.8
+NO_RETURN_HEIGHT = 0.03
+CONTACT_HEIGHT = 0.08
+OWN_LANDING_HEIGHT = 0.2
+LIFTED_HEIGHT = 0.14
+STEADY_SLIP, UNSAFE_SLIP = 0.2, 0.33
+STEADY_MISS = 0.6
+"""As a share of `landing.max_miss`."""
+BLIND_AT_CONTACT = 0.65
+"""The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
+REACTION_TIME = 0.15
+
+
+def pad_in_sight(now: Situation) -> bool:
+    return now.pad is not None and now.pad.unseen_for < IN_SIGHT
+
+
+def pad_found(now: Situation) -> bool:
+    return now.pad is not None and pad_in_sight(now) and now.fence.admits(now.pad)
+
+
+def pad_motion_known(now: Situation) -> bool:
+    return now.pad is not None and pad_in_sight(now) and now.pad.velocity_sigma < KNOWN_VELOCITY
+
+
+def pad_lost(now: Situation) -> bool:
+    return now.pad is None or now.pad.unseen_for > LOST
+
+
+def pad_lost_while_landing(now: Situation) -> bool:
+    return now.pad is None or now.pad.unseen_for > LOST_WHILE_LANDING
+
+
+def pad_leaves_fence(now: Situation) -> bool:
+    return now.pad is not None and now.pad.velocity_sigma < KNOWN_VELOCITY and not now.fence.admits(now.pad)
+
+
+def cleared_to_land(now: Situation) -> bool:
+    return (
+        safety.landing_wanted(now)
+        and pad_motion_known(now)
+        and now.estimator.delay_settled
+        and not safety.objection_to_deck(now)
+    )
+
+
+def steady_over_pad(now: Situation) -> bool:
+    miss, slip = _errors_at_contact(now)
+    return (
+        pad_in_sight(now)
+        and miss < STEADY_MISS * now.settings.landing.max_miss
+        and slip < STEADY_SLIP
+        and not safety.objection_to_deck(now)
+    )
+
+
+def ready_for_final(now: Situation) -> bool:
+    return now.height < FINAL_HEIGHT + 0.1 and steady_over_pad(now)
+
+
+def contact_would_be_unsafe(now: Situation) -> str:
+    if not now.pad:
+        return "the pad was lost"
+    if now.height < NO_RETURN_HEIGHT:
+        return ""
+    miss, slip = _errors_at_contact(now)
+    if miss > now.settings.landing.max_miss:
+        return f"the feet would miss by {miss:.2f} m"
+    if slip > UNSAFE_SLIP:
+        return f"the feet would slip at {slip:.2f} m/s"
+    if not pad_in_sight(now) and now.pad.unseen_for + _time_to_contact(now) > _longest_blind(now):
+        return "the pad went out of sight"
+    if not safety.telemetry_fresh(now):
+        return "telemetry is late"
+    return ""
+
+
+def on_deck(now: Situation) -> str:
+    """Needs the camera and the body to agree, each on fresh evidence."""
+    if not now.pad or now.pad.unseen_for > _longest_blind(now) + IN_SIGHT:
+        return ""
+    if now.capabilities.lands_itself and now.settings.touchdown.motor_stop == "autopilot":
+        return "the vehicle's own landing takes over" if now.height < OWN_LANDING_HEIGHT else ""
+    if abs(now.height) > CONTACT_HEIGHT:
+        return ""
+    if now.contact.jolted:
+        return "the camera puts the feet on the deck, and the body felt a jolt"
+    if now.contact.stalled or now.telemetry.landed:
+        return "the camera puts the feet on the deck, and the descent has stalled"
+    return ""
+
+
+def deck_not_where_expected(now: Situation) -> bool:
+    return now.height < -2 * CONTACT_HEIGHT
+
+
+def lifted_off_deck(now: Situation) -> bool:
+    limit = LIFTED_HEIGHT + (OWN_LANDING_HEIGHT if now.capabilities.lands_itself else 0.0)
+    return now.on_pad and pad_in_sight(now) and now.height > limit
+
+
+def clear_of_deck(now: Situation) -> bool:
+    return now.pad is None or now.clearance > min(GO_AROUND_HEIGHT, 0.9 * now.follow_height)
+
+
+def _time_to_contact(now: Situation) -> float:
+    return max(now.height, 0.0) / now.settings.landing.touchdown_speed
+
+
+def _longest_blind(now: Situation) -> float:
+    settings = now.settings
+    camera_height = settings.vehicle.gear_height + settings.camera.position[2]
+    return BLIND_AT_CONTACT + max(0.0, now.nearest_sight - camera_height) / settings.landing.touchdown_speed
+
+
+def _errors_at_contact(now: Situation) -> tuple[float, float]:
+    """Miss and slip, looking only as far ahead as the vehicle can no longer change them."""
+    if not now.pad:
+        return math.inf, math.inf
+    ahead = min(_time_to_contact(now), REACTION_TIME)
+    drift = horizontal(now.pad.velocity) - horizontal(now.vehicle.velocity)
+    gaining = horizontal(now.pad.acceleration) - now.loop.acceleration
+    return abs(now.offset + drift * ahead), abs(drift + gaining * ahead)

@@ -1,0 +1,193 @@
+"""How the vehicle flies in each state. Each mode alone decides yaw while it lasts."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from alight.control.guidance.choices import find_guidance
+from alight.frames import clip, direction, horizontal
+from alight.messages import Request, Setpoint, Sticks
+from alight.mission import landing, retreat, rules, safety
+from alight.mission.route import BRAKING, Route, velocity_toward
+from alight.mission.situation import Situation
+
+CLIMB_GAIN = 1.5
+TAKEOFF_RATE = 2.5
+GROUND_DESCENT = 0.5
+SLOW_DESCENT_BELOW = 2.5
+DECK_PRESSURE = 0.7
+"""The descent asked for once on the deck. An autopilot's land detector needs to see one."""
+PROBE_YAW_RATE = 0.6
+PROBE_PERIOD = 1.4
+CLIMB_TO_REACQUIRE_AFTER = 1.0
+REACQUIRE_RATE = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    setpoint: Setpoint
+    request: Request | None = None
+
+
+class Modes:
+    def __init__(self, now: Situation) -> None:
+        self.now = now
+        self._guidance_class = find_guidance(now.settings.landing.controller)
+        self._guidance = self._guidance_class(now.settings, now.capabilities)
+        self._approach_height = 0.0
+        self._anchor = self._wanted_spot = 0j
+        self._return_altitude = 0.0
+        self._behaviours: dict[str, Callable[[], Intent | None]] = {
+            "preflight": self._preflight,
+            rules.TAKEOFF: self._take_off,
+            rules.EXPLORE: self._explore,
+            rules.APPROACH: lambda: self._track(self._approach_height),
+            rules.FOLLOW: lambda: self._track(now.follow_height),
+            rules.DESCEND: self._descend,
+            rules.FINAL: self._final,
+            rules.GO_AROUND: self._climb_clear,
+            rules.MANUAL: self._manual,
+            rules.HOLD: self._hold,
+            rules.RETURN: self._return,
+            rules.LAND_HERE: self._land_here,
+            "touchdown": self._touch_down,
+        }
+
+    def fly(self) -> Intent | None:
+        """None where nothing is to be sent."""
+        behaviour = self._behaviours.get(self.now.mode)
+        return behaviour() if behaviour else None
+
+    def enter(self, state: str) -> None:
+        now = self.now
+        velocity = horizontal(now.vehicle.velocity)
+        self._anchor = now.position + velocity * abs(velocity) / (2 * BRAKING)
+        if state == rules.APPROACH:
+            self._guidance = self._guidance_class(now.settings, now.capabilities)
+            self._approach_height = max(now.height, now.follow_height)
+        elif state == rules.RETURN:
+            self._wanted_spot = retreat.rally_point(now)
+            self._return_altitude = max(now.altitude, now.plan.altitude) if not now.telemetry.landed else 0.0
+        elif state == rules.LAND_HERE:
+            self._wanted_spot = now.fence.inside(self._anchor)
+        if state != "touchdown":
+            now.on_pad = False
+
+    def _preflight(self) -> Intent | None:
+        now = self.now
+        if rules.started(now):
+            now.time_spent["engaging"] += now.dt
+        return Intent(Setpoint(acceleration=None), Request.ENGAGE) if rules.ready_to_engage(now) else None
+
+    def _take_off(self) -> Intent:
+        setpoint = self._go_to(self._anchor, self.now.plan.altitude + 0.5)
+        return Intent(replace(setpoint, yaw_rate=0.0))
+
+    def _explore(self) -> Intent:
+        now = self.now
+        if not landing.clear_of_deck(now):
+            return self._climb_clear()
+        if now.route.finished and now.plan.repeats:
+            now.route = Route(now.position, now.plan.points, now.settings.search.speed)
+        return Intent(self._cruise(now.route.velocity(now.position), now.plan.altitude))
+
+    def _manual(self) -> Intent:
+        sticks = self.now.sticks or Sticks()
+        velocity = complex(sticks.forward, sticks.left) * direction(self.now.vehicle.heading)
+        return Intent(Setpoint(velocity, 0j, sticks.climb_rate, sticks.yaw_rate))
+
+    def _track(self, height: float) -> Intent:
+        now = self.now
+        if not now.pad:
+            return self._hold()
+        setpoint = self._steer(height)
+        if now.pad.unseen_for > CLIMB_TO_REACQUIRE_AFTER:
+            climb_rate = min(REACQUIRE_RATE, CLIMB_GAIN * (now.plan.altitude - now.altitude))
+            setpoint = replace(setpoint, climb_rate=climb_rate)
+        elif not now.estimator.delay_settled:
+            # A wag of the nose shows how late the video is, without moving the vehicle off the pad.
+            phase = math.tau * now.time_spent[rules.TRACK] / PROBE_PERIOD
+            setpoint = replace(setpoint, yaw_rate=PROBE_YAW_RATE * math.cos(phase))
+        return Intent(setpoint)
+
+    def _descend(self) -> Intent:
+        now = self.now
+        setpoint = self._steer(None)
+        if now.pad and not landing.steady_over_pad(now):
+            waiting = self._deck_climb_rate() + 2.0 * (landing.FINAL_HEIGHT - now.height)
+            setpoint = replace(setpoint, climb_rate=max(setpoint.climb_rate, waiting))
+        return Intent(setpoint)
+
+    def _final(self) -> Intent:
+        now = self.now
+        now.on_pad = now.height < landing.OWN_LANDING_HEIGHT
+        climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed
+        return Intent(replace(self._steer(None), climb_rate=climb_rate))
+
+    def _touch_down(self) -> Intent:
+        now = self.now
+        if not now.on_pad or not now.pad:
+            return Intent(Setpoint(0j, None, -DECK_PRESSURE), Request.DISARM)
+        if now.settings.touchdown.motor_stop == "forced":
+            request = Request.STOP_MOTORS
+        elif now.capabilities.lands_itself:
+            return Intent(replace(self._steer(None), climb_rate=-DECK_PRESSURE), Request.LAND)
+        else:
+            request = Request.DISARM
+        riding = Setpoint(horizontal(now.vehicle.velocity), 0j, now.pad.velocity[2] - DECK_PRESSURE)
+        return Intent(riding, request)
+
+    def _climb_clear(self) -> Intent:
+        """Straight up off the deck. It uses no guidance, since the guidance may be what failed."""
+        now = self.now
+        if not now.pad:
+            return Intent(Setpoint(climb_rate=REACQUIRE_RATE))
+        velocity = horizontal(now.pad.velocity) + velocity_toward(now.offset, now.max_speed)
+        urgency = clip(1 - now.height / landing.GO_AROUND_HEIGHT, 0.25, 1.0)
+        climb_rate = self._deck_climb_rate() + urgency * now.capabilities.max_climb
+        return Intent(Setpoint(velocity, horizontal(now.pad.acceleration), climb_rate))
+
+    def _hold(self) -> Intent:
+        now = self.now
+        if not landing.clear_of_deck(now):
+            self._anchor = now.position
+            return self._climb_clear()
+        return Intent(self._go_to(self._anchor, max(now.altitude, now.plan.altitude)))
+
+    def _return(self) -> Intent:
+        now = self.now
+        now.landing_spot = retreat.clear_of_platform(now, self._wanted_spot)
+        return Intent(self._go_to(now.landing_spot, self._return_altitude))
+
+    def _land_here(self) -> Intent:
+        now = self.now
+        now.landing_spot = self._wanted_spot = retreat.clear_of_platform(now, self._wanted_spot)
+        setpoint = self._go_to(now.landing_spot, now.altitude)
+        off_spot = abs(now.landing_spot - now.position)
+        floor = SLOW_DESCENT_BELOW * clip(off_spot - 2 * retreat.ARRIVED, 0.0, 1.0)
+        descent = GROUND_DESCENT + max(0.0, now.altitude - SLOW_DESCENT_BELOW)
+        climb_rate = max(-descent, CLIMB_GAIN * (floor - now.altitude)) if floor else -descent
+        lands_itself = now.capabilities.lands_itself and not floor and now.altitude < SLOW_DESCENT_BELOW / 2
+        return Intent(
+            replace(setpoint, climb_rate=climb_rate, yaw_rate=0.0), Request.LAND if lands_itself else None
+        )
+
+    def _steer(self, hold_height: float | None) -> Setpoint:
+        now = self.now
+        declined = safety.landing_wanted(now) and safety.objection_to_deck(now)
+        now.declined_for = now.declined_for + now.dt if declined else 0.0
+        return self._guidance.steer(now.chase(hold_height))
+
+    def _deck_climb_rate(self) -> float:
+        pad = self.now.pad
+        return pad.velocity[2] + pad.acceleration[2] * self.now.capabilities.climb_lag if pad else 0.0
+
+    def _go_to(self, point: complex, altitude: float) -> Setpoint:
+        now = self.now
+        return self._cruise(velocity_toward(point - now.position, now.settings.search.speed), altitude)
+
+    def _cruise(self, velocity: complex, altitude: float) -> Setpoint:
+        now = self.now
+        climb_rate = min(TAKEOFF_RATE, CLIMB_GAIN * (altitude - now.altitude))
+        yaw_rate = now.view.yaw_rate_for(now.loop.disturbance.lean, now.vehicle.heading)
+        return Setpoint(velocity, 0j, climb_rate, yaw_rate)

@@ -1,0 +1,70 @@
+"""Where to land when the pad is given up, and the conditions on the way there."""
+
+from alight.frames import along, clip, horizontal
+from alight.messages import PadEstimate
+from alight.mission import landing, safety
+from alight.mission.situation import Situation
+
+PLATFORM_BERTH = 2.0
+"""Metres between the vehicle on the ground and the platform's path, on top of their own sizes."""
+PATH_AHEAD = 30.0
+"""Seconds of the platform's path that are kept clear of."""
+ARRIVED = 0.4
+AT_REST = 0.3
+
+
+def rally_point(now: Situation) -> complex:
+    return now.fence.inside(complex(*now.settings.safety.rally_point))
+
+
+def clear_of_platform(now: Situation, spot: complex) -> complex:
+    """The point nearest to `spot` that the platform, as last seen, is not on and not heading for."""
+    pad = now.last_known_pad
+    if not pad:
+        return spot
+    berth = PLATFORM_BERTH + max(now.settings.pad.size) / 2 + now.settings.vehicle.radius
+    nearest = _nearest_on_path(pad, spot)
+    away = spot - nearest
+    if abs(away) >= berth:
+        return spot
+    aside = away / abs(away) if abs(away) > 0.01 else 1j * _course(pad)
+    return max(
+        (now.fence.inside(nearest + side * berth * aside) for side in (1, -1)),
+        key=lambda point: round(abs(point - nearest), 2),
+    )
+
+
+def may_land_elsewhere(now: Situation) -> bool:
+    return now.settings.safety.ground_landable and landing.clear_of_deck(now)
+
+
+def may_return(now: Situation) -> bool:
+    in_reach = abs(rally_point(now) - now.position) <= now.settings.safety.rally_reach
+    return may_land_elsewhere(now) and in_reach and not must_land_now(now)
+
+
+def must_land_now(now: Situation) -> bool:
+    return safety.battery_critical(now) or safety.aborted_twice(now)
+
+
+def over_landing_spot(now: Situation) -> bool:
+    return abs(now.landing_spot - now.position) < ARRIVED and abs(horizontal(now.vehicle.velocity)) < AT_REST
+
+
+def return_overdue(now: Situation) -> bool:
+    speed = min(now.settings.search.speed, now.max_speed)
+    return now.time_spent["airborne.failsafe.return"] > 30 + 2 * now.settings.safety.rally_reach / speed
+
+
+def on_ground(now: Situation) -> bool:
+    return now.telemetry.landed
+
+
+def _course(pad: PadEstimate) -> complex:
+    velocity = horizontal(pad.velocity)
+    return velocity / abs(velocity) if velocity else 1
+
+
+def _nearest_on_path(pad: PadEstimate, spot: complex) -> complex:
+    start, course = horizontal(pad.position), _course(pad)
+    return start + course * clip(along(spot - start, course), 0.0, abs(horizontal(pad.velocity)) * PATH_AHEAD)

@@ -1,0 +1,176 @@
+"""The mission's states and transitions, as data. One table flies, draws the diagram and drives the tests.
+
+At each tick the rules of the outermost state are tried first, in order, and the first that holds is taken. A
+rule is skipped inside the state that it leads to.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from alight.messages import Authority, Order, Outcome
+from alight.mission import landing, retreat, safety
+from alight.mission.situation import Situation
+
+Condition = Callable[[Situation], bool | str]
+"""A condition that returns words gives the transition its reason."""
+Tree = dict[str, "Tree"]
+
+STATES: Tree = {
+    "preflight": {},
+    "airborne": {
+        "takeoff": {},
+        "explore": {},
+        "track": {"approach": {}, "follow": {}},
+        "land": {"descend": {}, "final": {}, "go_around": {}},
+        "manual": {},
+        "failsafe": {"hold": {}, "return": {}, "land_here": {}},
+    },
+    "link_lost": {},
+    "touchdown": {},
+    "done": {},
+    "handed_over": {},
+}
+"""A parent is entered at its first child."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    source: str
+    target: str
+    when: Condition
+    reason: str
+    outcome: Outcome | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class After:
+    """The timeout of a state that waits."""
+
+    seconds: float
+
+    def __call__(self, now: Situation) -> bool:
+        return now.in_mode_for > self.seconds
+
+
+def started(now: Situation) -> bool:
+    return not now.capabilities.waits_for_start or now.orders[Order.START] > 0
+
+
+def ready_to_engage(now: Situation) -> bool:
+    return started(now) and now.video_seen and safety.telemetry_fresh(now) and not safety.battery_low(now)
+
+
+def engaged(now: Situation) -> bool:
+    return ready_to_engage(now) and now.telemetry.armed and now.telemetry.authority == Authority.OURS
+
+
+def never_got_ready(now: Situation) -> str:
+    if not started(now):
+        return "no order to start came" if now.in_mode_for > 3600 else ""
+    if now.time_spent["engaging"] < 20:
+        return ""
+    if not safety.telemetry_fresh(now):
+        return "no telemetry came"
+    return "the vehicle did not arm and accept commands" if now.video_seen else "no video came"
+
+
+def at_search_height(now: Situation) -> bool:
+    return now.altitude > 0.85 * now.plan.altitude
+
+
+def sticks_held(now: Situation) -> bool:
+    return now.sticks is not None
+
+
+def sticks_released(now: Situation) -> bool:
+    return now.sticks is None
+
+
+def stopped_on_pad(now: Situation) -> bool:
+    return safety.motors_stopped(now) and now.on_pad
+
+
+def stopped_on_ground(now: Situation) -> bool:
+    return safety.motors_stopped(now) and now.mode in ("airborne.failsafe.land_here", "touchdown")
+
+
+def waited_on_deck(now: Situation) -> bool:
+    return now.on_pad and now.in_mode_for > 8
+
+
+def left_to_pilot(now: Situation) -> bool:
+    return not now.settings.safety.ground_landable and (safety.aborted_twice(now) or now.in_mode_for > 300)
+
+
+def hold_overdue(now: Situation) -> bool:
+    return now.settings.safety.ground_landable and now.in_mode_for > 10
+
+
+TAKEOFF, EXPLORE, MANUAL = "airborne.takeoff", "airborne.explore", "airborne.manual"
+TRACK, APPROACH, FOLLOW = "airborne.track", "airborne.track.approach", "airborne.track.follow"
+LAND, DESCEND, FINAL = "airborne.land", "airborne.land.descend", "airborne.land.final"
+GO_AROUND, FAILSAFE, HOLD = "airborne.land.go_around", "airborne.failsafe", "airborne.failsafe.hold"
+RETURN, LAND_HERE = "airborne.failsafe.return", "airborne.failsafe.land_here"
+ON_PAD, ELSEWHERE = Outcome.LANDED_ON_PAD, Outcome.LANDED_ELSEWHERE
+HANDED_OVER, FAILED = Outcome.HANDED_OVER, Outcome.FAILED
+TOOK_OVER = "the pilot or the vehicle's own failsafe took over"
+
+RULES = (
+    Rule("preflight", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
+    Rule("preflight", "airborne", engaged, "armed and obeying"),
+    Rule("preflight", "done", safety.aborted, "the operator aborted before take-off", FAILED),
+    Rule("preflight", "done", safety.battery_low, "the battery is too low to take off", FAILED),
+    Rule("preflight", "done", never_got_ready, "not ready after 20 s", FAILED),
+    #
+    Rule("airborne", "done", stopped_on_pad, "the vehicle stopped its motors on the pad", ON_PAD),
+    Rule("airborne", "done", stopped_on_ground, "the vehicle stopped its motors on the ground", ELSEWHERE),
+    Rule("airborne", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
+    Rule("airborne", "done", safety.motors_stopped, "the motors stopped unasked", FAILED),
+    Rule("airborne", "link_lost", safety.telemetry_stale, "telemetry is stale"),
+    Rule("airborne", FAILSAFE, safety.reason_to_give_up, "the landing is given up"),
+    #
+    Rule(TAKEOFF, EXPLORE, at_search_height, "at the search height"),
+    Rule(EXPLORE, MANUAL, sticks_held, "the sticks are in use"),
+    Rule(EXPLORE, TRACK, landing.pad_found, "pad found"),
+    Rule(MANUAL, EXPLORE, sticks_released, "the sticks were let go"),
+    #
+    Rule(TRACK, MANUAL, sticks_held, "the sticks are in use"),
+    Rule(TRACK, EXPLORE, landing.pad_lost, "pad lost"),
+    Rule(TRACK, EXPLORE, landing.pad_leaves_fence, "the pad is leaving the fence"),
+    Rule(APPROACH, FOLLOW, landing.pad_motion_known, "the pad's motion is known"),
+    Rule(FOLLOW, LAND, landing.cleared_to_land, "cleared to land"),
+    #
+    Rule(LAND, GO_AROUND, landing.pad_leaves_fence, "the pad is leaving the fence"),
+    Rule(DESCEND, GO_AROUND, landing.pad_lost_while_landing, "the pad went out of sight"),
+    Rule(DESCEND, FINAL, landing.ready_for_final, "low and steady over the pad"),
+    Rule(DESCEND, GO_AROUND, After(40), "no steady moment came in 40 s"),
+    Rule(FINAL, "touchdown", landing.on_deck, "two signs of contact"),
+    Rule(FINAL, GO_AROUND, landing.contact_would_be_unsafe, "contact would be unsafe"),
+    Rule(FINAL, GO_AROUND, landing.deck_not_where_expected, "the deck was not where expected"),
+    Rule(FINAL, GO_AROUND, After(4), "no contact in 4 s"),
+    Rule(GO_AROUND, FOLLOW, landing.clear_of_deck, "clear of the deck"),
+    Rule(GO_AROUND, FOLLOW, After(5), "climbed for 5 s"),
+    #
+    Rule(FAILSAFE, EXPLORE, safety.last_chance, "the battery is failing over water"),
+    Rule(HOLD, RETURN, retreat.may_return, "the rally point is in reach"),
+    Rule(HOLD, LAND_HERE, retreat.may_land_elsewhere, "no time or reach for the rally point"),
+    Rule(HOLD, LAND_HERE, hold_overdue, "not clear of the deck after 10 s"),
+    Rule(HOLD, "handed_over", left_to_pilot, "nowhere to land: left to the pilot", HANDED_OVER),
+    Rule(RETURN, LAND_HERE, retreat.over_landing_spot, "at the rally point"),
+    Rule(RETURN, LAND_HERE, retreat.must_land_now, "no time to return"),
+    Rule(RETURN, LAND_HERE, retreat.return_overdue, "the return is overdue"),
+    Rule(LAND_HERE, "touchdown", retreat.on_ground, "the vehicle has landed"),
+    Rule(LAND_HERE, "handed_over", After(300), "no ground found in 300 s", HANDED_OVER),
+    #
+    Rule("link_lost", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
+    Rule("link_lost", EXPLORE, safety.telemetry_fresh, "telemetry is back"),
+    Rule("link_lost", "done", After(5), "the link was lost: the vehicle is left to its own failsafe", FAILED),
+    #
+    Rule("touchdown", "done", stopped_on_pad, "motors stopped on the pad", ON_PAD),
+    Rule("touchdown", "done", stopped_on_ground, "motors stopped on the ground", ELSEWHERE),
+    Rule("touchdown", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
+    Rule("touchdown", "link_lost", safety.telemetry_stale, "telemetry is stale"),
+    Rule("touchdown", GO_AROUND, landing.lifted_off_deck, "the vehicle lifted off the deck"),
+    Rule("touchdown", GO_AROUND, waited_on_deck, "the motors did not stop in 8 s"),
+    Rule("touchdown", "done", After(15), "the motors did not stop in 15 s", FAILED),
+)

@@ -1,0 +1,84 @@
+"""Where to fly to find the pad, and at what height the camera can read it."""
+
+import math
+from dataclasses import dataclass
+
+from alight.configs.settings import SearchSettings, Settings
+from alight.errors import InputError
+from alight.frames import direction, shorten
+from alight.perception.field_of_view import field_of_view
+from alight.perception.layout import readable_range
+
+SHARE_OF_REACH = 0.7
+"""The default height over the pad, as a share of the furthest that it can be read from."""
+LANE_OVERLAP = 0.2
+SPIRAL_STEP = math.radians(15)
+INSIDE_LIMITS = 0.5
+"""Metres that the search keeps from the ceiling, and twice as many from the fence."""
+MOST_LANES = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class SearchPlan:
+    altitude: float
+    lane_width: float
+    points: tuple[complex, ...]
+    repeats: bool
+    """Whether it starts over at the last point, until `search.timeout`."""
+
+
+def plan_search(settings: Settings, vehicle_ceiling: float | None = None) -> SearchPlan:
+    search = settings.search
+    altitude = _altitude(settings, min(settings.safety.ceiling, vehicle_ceiling or math.inf))
+    view = field_of_view(settings.camera, levelled=False)
+    swath = 2 * (altitude - search.pad_height) * math.tan(view.half_narrow)
+    lane_width = search.lane_width or (1 - LANE_OVERLAP) * swath
+    if search.pattern in ("spiral", "lawnmower"):
+        if lane_width > swath:
+            raise InputError(
+                f"search.lane_width: {lane_width:g} m leaves gaps. "
+                f"From {altitude:.1f} m this camera sees a strip {swath:.1f} m wide."
+            )
+        if 2 * search.radius / lane_width > MOST_LANES:
+            raise InputError(f"search.radius: {search.radius:g} m needs more than {MOST_LANES} lanes.")
+    reach = max(0.0, settings.safety.fence_radius - 2 * INSIDE_LIMITS)
+    points = tuple(shorten(point, reach) for point in _pattern(search, lane_width))
+    return SearchPlan(altitude, lane_width, points, repeats=search.pattern != "path")
+
+
+def _altitude(settings: Settings, ceiling: float) -> float:
+    search = settings.search
+    nearest, furthest = readable_range(settings.pad, settings.camera.calibration)
+    altitude = search.altitude or min(search.pad_height + SHARE_OF_REACH * furthest, ceiling - INSIDE_LIMITS)
+    if altitude > ceiling:
+        raise InputError(f"search.altitude: {altitude:g} m is above the ceiling of {ceiling:g} m.")
+    if not nearest <= altitude - search.pad_height <= furthest:
+        raise InputError(
+            f"search.altitude: {altitude:.1f} m is {altitude - search.pad_height:.1f} m above the pad "
+            f"(search.pad_height is {search.pad_height:g}), and this camera reads it only from "
+            f"{nearest:.2f} to {furthest:.1f} m."
+        )
+    return altitude
+
+
+def _pattern(search: SearchSettings, lane_width: float) -> list[complex]:
+    centre = complex(*search.centre)
+    match search.pattern:
+        case "hover":
+            return [centre]
+        case "path":
+            if not search.path:
+                raise InputError("search.path: a `path` search needs at least one point.")
+            return [complex(*point) for point in search.path]
+        case "spiral":
+            turns = search.radius / lane_width + 0.5
+            angles = [step * SPIRAL_STEP for step in range(math.ceil(turns * math.tau / SPIRAL_STEP) + 1)]
+            return [centre + min(search.radius, lane_width * a / math.tau) * direction(a) for a in angles]
+        case "lawnmower":
+            lanes = math.ceil(2 * search.radius / lane_width)
+            norths = [search.radius * ((2 * lane + 1) / lanes - 1) for lane in range(lanes)]
+            return [
+                centre + complex(end * search.radius * (-1) ** lane, north)
+                for lane, north in enumerate(norths)
+                for end in (-1, 1)
+            ]

@@ -1,0 +1,148 @@
+"""All that the autopilot believes at one tick. The rules read it to choose a mode, and the modes to fly."""
+
+import math
+from collections import Counter, defaultdict
+
+from alight.configs.settings import Settings
+from alight.control.slots import Chase, Regime
+from alight.control.velocity_loop import VelocityLoop
+from alight.frames import GRAVITY, IDENTITY, ZERO, horizontal, spatial
+from alight.messages import (
+    Authority,
+    Capabilities,
+    Observation,
+    Order,
+    PadEstimate,
+    Setpoint,
+    Sticks,
+    Telemetry,
+    VehicleState,
+)
+from alight.mission.contact import ContactSense
+from alight.mission.fence import Fence
+from alight.mission.route import Route
+from alight.mission.script import Script
+from alight.mission.search import plan_search
+from alight.perception.field_of_view import field_of_view
+from alight.perception.layout import readable_range
+from alight.perception.motion.odometry import Odometry
+from alight.perception.motion.pad_estimator import PadEstimator
+
+FOOT_REACH = 0.45
+"""How far out the feet stand, as a share of the vehicle's radius."""
+TOUCHING = 0.03
+LONGEST_TICK = 0.1
+SIGHT_FOR_LEARNING = 0.3
+NO_TELEMETRY = Telemetry(-math.inf, ZERO, ZERO, IDENTITY)
+
+
+class Situation:
+    def __init__(self, settings: Settings, capabilities: Capabilities) -> None:
+        self.settings = settings
+        self.capabilities = capabilities
+        self.max_speed = min(settings.safety.max_speed, capabilities.max_speed)
+        self.plan = plan_search(settings, capabilities.ceiling)
+        self.follow_height = min(
+            settings.landing.follow_height, self.plan.altitude - settings.search.pad_height
+        )
+        self.nearest_sight = readable_range(settings.pad, settings.camera.calibration)[0]
+        self.view = field_of_view(settings.camera, capabilities.camera_levelled)
+        self.fence = Fence(settings.safety, capabilities.ceiling)
+        self.odometry = Odometry(capabilities.camera_levelled)
+        self.estimator = PadEstimator(settings.camera, self.odometry, capabilities.telemetry_period)
+        self.loop = VelocityLoop(settings, capabilities)
+        self.contact = ContactSense()
+        self._script = Script(settings.script)
+
+        self.time = -math.inf
+        self.dt = 0.0
+        self.telemetry = NO_TELEMETRY
+        self.vehicle = VehicleState(0.0, ZERO, ZERO, IDENTITY, 0.0)
+        self.pad: PadEstimate | None = None
+        self.last_known_pad: PadEstimate | None = None
+        self.offset = 0j
+        """From the centre of the feet to the landing point."""
+        self.height = math.inf
+        """Of the lowest foot above the landing point."""
+        self.video_seen = False
+        self.orders: Counter[Order] = Counter()
+        self.sticks: Sticks | None = None
+        self.setpoint = Setpoint()
+
+        self.mode = ""
+        self.in_mode_for = 0.0
+        self.time_spent: defaultdict[str, float] = defaultdict(float)
+        self.entries: Counter[str] = Counter()
+        """Both by state, parents included, over the whole flight."""
+        self.route = Route(0j, self.plan.points, settings.search.speed)
+        self.landing_spot = 0j
+        self.on_pad = False
+        self.declined_for = 0.0
+        self.fault = ""
+        self.blind = False
+
+    @property
+    def position(self) -> complex:
+        return horizontal(self.vehicle.position)
+
+    @property
+    def altitude(self) -> float:
+        return self.vehicle.position[2]
+
+    @property
+    def clearance(self) -> float:
+        """Of the feet: above the deck when over it, else above the take-off point."""
+        return self.height if self.pad and abs(self.offset) < max(self.settings.pad.size) else self.altitude
+
+    @property
+    def in_free_flight(self) -> bool:
+        flying = self.telemetry.authority == Authority.OURS and not self.telemetry.landed
+        near_ground = self.mode in ("airborne.takeoff", "airborne.failsafe.land_here")
+        clear = self.altitude > TOUCHING if near_ground else self.height > TOUCHING or abs(self.offset) > 1
+        return flying and clear and self.mode != "touchdown"
+
+    def take_in(self, observation: Observation) -> None:
+        self.dt = min(max(observation.time - self.time, 0.0), LONGEST_TICK)
+        self.time = observation.time
+        if observation.order:
+            self.orders[observation.order] += 1
+        self.sticks = observation.sticks or self._script.sticks(self.time_spent["airborne.manual"])
+        for sample in observation.telemetry:
+            if self.odometry.add(sample):
+                self._feel(sample)
+        if self.odometry.latest:
+            self.vehicle = self.odometry.state(self.time)
+        if observation.sighting and not self.blind:
+            self.video_seen = True
+            self.estimator.add(observation.sighting)
+        self._locate_pad()
+
+    def chase(self, hold_height: float | None) -> Chase:
+        assert self.pad
+        lean = self.loop.disturbance.lean
+        return Chase(self.vehicle, self.pad, self.offset, self.height, hold_height, lean, self.view, self.dt)
+
+    def _feel(self, sample: Telemetry) -> None:
+        self.telemetry = sample
+        self.contact.update(sample, self.pad.velocity[2] if self.pad else 0.0, self.setpoint.climb_rate)
+        error = self.setpoint.velocity - horizontal(sample.velocity)
+        regime = Regime(
+            sample.velocity, self.clearance, spatial(error, self.setpoint.climb_rate - sample.velocity[2])
+        )
+        vision_lost = self.pad is not None and self.pad.unseen_for > SIGHT_FOR_LEARNING
+        may_learn = not (vision_lost or self.loop.saturated)
+        self.loop.disturbance.update(sample, regime, self.in_free_flight, may_learn)
+
+    def _locate_pad(self) -> None:
+        self.pad = None if self.blind else self.estimator.estimate(self.time)
+        if not self.pad:
+            self.height = math.inf
+            return
+        if self.pad.unseen_for < SIGHT_FOR_LEARNING:
+            self.last_known_pad = self.pad
+        # The steady lean stands in for the attitude: the feet swing against every correction.
+        lean = self.loop.disturbance.lean + horizontal(self.pad.acceleration)
+        thrust = math.hypot(abs(lean), GRAVITY)
+        gear, reach = self.settings.vehicle.gear_height, FOOT_REACH * self.settings.vehicle.radius
+        self.offset = horizontal(self.pad.position) - self.position + gear * lean / thrust
+        self.height = self.altitude - self.pad.position[2] - (gear * GRAVITY + reach * abs(lean)) / thrust

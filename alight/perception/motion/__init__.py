@@ -1,0 +1,1 @@
+"""From sightings and telemetry to the motion of the vehicle and the pad."""

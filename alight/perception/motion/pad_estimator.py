@@ -1,0 +1,169 @@
+"""Joins each sighting with the vehicle's pose at capture time, and keeps the pad's track."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+from alight.configs.settings import CameraSettings
+from alight.frames import (
+    Pose,
+    conjugate,
+    from_euler,
+    horizontal,
+    multiply,
+    norm,
+    rotate,
+    subtract,
+    to_rotation_vector,
+    yaw_of,
+)
+from alight.messages import Hint, PadEstimate, PadFix, Sighting
+from alight.perception.motion.frame_clock import FrameClock
+from alight.perception.motion.odometry import Odometry
+from alight.perception.motion.pad_track import Measurement, PadTrack
+from alight.perception.motion.video_delay import Glimpse, VideoDelay
+
+ATTITUDE_NOISE = 0.005
+POSITION_NOISE = 0.001
+RATE_SPAN = 0.1
+"""Seconds over which the vehicle's rate of turn is taken."""
+CONFIRMING_SIGHTINGS = 3
+RESTART_AFTER = 0.5
+"""Seconds of nothing but outliers, after which they are believed instead of the track."""
+FORGET_AFTER = 8.0
+LONGEST_BRIDGE = 2.0
+REFIT_SPAN = 1.5
+REFIT_AT = 0.012
+"""A change of the delay that is worth building the track again for."""
+DELAY_WINDOW = 1.2
+SETTLED_DELAY_SIGMA = 0.03
+FEWEST_GLIMPSES = 7
+NEXT_FRAME_IN = 0.015
+
+
+@dataclass(frozen=True, slots=True)
+class _Fix:
+    arrival_time: float
+    body_from_pad: Pose
+    seen: PadFix
+
+
+class PadEstimator:
+    def __init__(self, camera: CameraSettings, odometry: Odometry, telemetry_period: float) -> None:
+        self.delay = VideoDelay(camera.latency)
+        self._body_from_camera = camera.body_from_camera
+        self._odometry = odometry
+        self._telemetry_period = telemetry_period
+        self._clock = FrameClock()
+        self._fixes: deque[_Fix] = deque()
+        self._track: PadTrack | None = None
+        self._fitted_for = (self.delay.seconds, odometry.resets)
+        self._accepted_at = self._decoded_at = self._refined_at = -math.inf
+
+    @property
+    def delay_settled(self) -> bool:
+        return self.delay.sigma < SETTLED_DELAY_SIGMA
+
+    def add(self, sighting: Sighting) -> None:
+        arrival_time = self._clock.steady_time(sighting.frame, sighting.arrival_time)
+        seen = sighting.pad
+        if not seen or not self._odometry.times or not math.isfinite(sum(seen.camera_from_pad.position)):
+            return
+        if not seen.decoded and (not self._track or arrival_time - self._decoded_at > LONGEST_BRIDGE):
+            return
+        fix = _Fix(arrival_time, self._body_from_camera @ seen.camera_from_pad, seen)
+        self._fixes.append(fix)
+        while arrival_time - self._fixes[0].arrival_time > REFIT_SPAN:
+            self._fixes.popleft()
+        self._refine_delay(arrival_time)
+        if not self._refit():
+            self._take(fix)
+
+    def estimate(self, time: float) -> PadEstimate | None:
+        self._refit()
+        if self._track and time - self._accepted_at > FORGET_AFTER:
+            self._track = None
+        if not self._track or self._track.count < CONFIRMING_SIGHTINGS:
+            return None
+        return self._track.estimate(time, max(0.0, time - self._accepted_at))
+
+    def hint(self, time: float) -> Hint | None:
+        if not self._track:
+            return None
+        capture_time = time + NEXT_FRAME_IN - self.delay.seconds
+        pad, last_rotation = self._track.estimate(capture_time, 0.0), self._track.latest.world_from_pad
+        turned = multiply(from_euler(0.0, 0.0, pad.yaw - yaw_of(last_rotation)), last_rotation)
+        world_from_camera = self._odometry.mount_at(capture_time) @ self._body_from_camera
+        spread = math.hypot(pad.position_sigma, self._track.latest.level_sigma)
+        return Hint(world_from_camera.inverse() @ Pose(pad.position, turned), spread)
+
+    def _take(self, fix: _Fix) -> None:
+        measurement = self._measure(fix)
+        track = self._track
+        if track and track.explains(measurement):
+            track.update(measurement)
+        elif fix.seen.decoded and (
+            not track
+            or track.count < CONFIRMING_SIGHTINGS
+            or fix.arrival_time - self._accepted_at > RESTART_AFTER
+        ):
+            velocity = horizontal(self._odometry.state(measurement.time).velocity)
+            self._track = PadTrack(measurement, velocity)
+        else:
+            return
+        self._accepted_at = fix.arrival_time
+        if fix.seen.decoded:
+            self._decoded_at = fix.arrival_time
+
+    def _measure(self, fix: _Fix) -> Measurement:
+        capture_time = fix.arrival_time - self.delay.seconds
+        world_from_body = self._odometry.mount_at(capture_time)
+        world_from_pad = world_from_body @ fix.body_from_pad
+        sight = subtract(world_from_pad.position, world_from_body.position)
+        distance = norm(sight)
+        slant = abs(horizontal(sight)) / distance
+
+        earlier = self._odometry.mount_at(capture_time - RATE_SPAN).rotation
+        turn = to_rotation_vector(multiply(world_from_body.rotation, conjugate(earlier)))
+        timing = math.hypot(min(self.delay.sigma, 0.05), self._clock.jitter / 3, self._telemetry_period / 6)
+        tilt_sigma = math.hypot(ATTITUDE_NOISE, math.hypot(turn[0], turn[1]) / RATE_SPAN * timing)
+        swing, seen = tilt_sigma * distance, fix.seen
+        return Measurement(
+            capture_time,
+            world_from_pad.position,
+            world_from_pad.rotation,
+            level_sigma=math.hypot(POSITION_NOISE, swing, seen.across_sigma, slant * seen.range_sigma),
+            height_sigma=math.hypot(
+                POSITION_NOISE, seen.range_sigma, slant * swing, slant * seen.across_sigma
+            ),
+            yaw_sigma=math.hypot(ATTITUDE_NOISE, seen.yaw_sigma, turn[2] / RATE_SPAN * timing),
+        )
+
+    def _refine_delay(self, time: float) -> None:
+        if time - self._refined_at < (DELAY_WINDOW if self.delay_settled else DELAY_WINDOW / 5):
+            return
+        recent = [fix for fix in self._fixes if fix.seen.decoded and time - fix.arrival_time < DELAY_WINDOW]
+        if len(recent) >= FEWEST_GLIMPSES:
+            self._refined_at = time
+            glimpses = [
+                Glimpse(
+                    fix.arrival_time,
+                    fix.body_from_pad.position,
+                    rotate(fix.body_from_pad.rotation, (1, 0, 0)),
+                )
+                for fix in recent
+            ]
+            self.delay.refine(glimpses, self._odometry)
+
+    def _refit(self) -> bool:
+        """Rebuilds the track from recent fixes, if the delay or the vehicle's heading was corrected."""
+        delay, resets = self._fitted_for
+        if abs(self.delay.seconds - delay) < REFIT_AT and resets == self._odometry.resets:
+            return False
+        self._fitted_for = (self.delay.seconds, self._odometry.resets)
+        if self._track:
+            self._track = None
+            for fix in self._fixes:
+                self._take(fix)
+            return True
+        return False

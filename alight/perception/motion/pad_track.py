@@ -1,0 +1,122 @@
+"""The pad's motion: across the ground, in heave and in yaw.
+
+A platform turns its velocity as it turns its deck. The pad's yaw shows a turn long before its position does,
+so the yaw rate steers the horizontal filter.
+"""
+
+import math
+from dataclasses import dataclass
+
+from alight.frames import Quaternion, Vec3, direction, horizontal, spatial, wrap_angle, yaw_of
+from alight.messages import PadEstimate
+from alight.perception.motion.kinematic_filter import KinematicFilter, Wander
+
+ODOMETRY_WANDER = 0.0025
+"""Drift in the vehicle's own velocity looks like motion of the pad."""
+GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.01), Wander(2 * ODOMETRY_WANDER, 2.0)
+HEAVE_CALM, HEAVE_AGILE = Wander(ODOMETRY_WANDER, 0.005), Wander(ODOMETRY_WANDER, 1.0)
+SWERVE_CALM, SWERVE_AGILE = 0.002, 3.0
+"""How fast the variance of sideways acceleration grows."""
+LONGEST_MANOEUVRE = 1.2
+"""Seconds for which an acceleration is carried forward unseen."""
+GATE_SIGMAS = 5.0
+HARDEST_MANOEUVRE = 6.0
+LARGEST_YAW_SURPRISE = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Measurement:
+    """The pad in the world at capture time."""
+
+    time: float
+    position: Vec3
+    world_from_pad: Quaternion
+    level_sigma: float
+    height_sigma: float
+    yaw_sigma: float
+
+
+class PadTrack:
+    def __init__(self, first: Measurement, vehicle_velocity: complex) -> None:
+        self.latest = first
+        self.count = 1
+        self._began = first.time
+        self._ground = KinematicFilter(
+            horizontal(first.position), vehicle_velocity, (first.level_sigma, 3.0, 0.4), fade_time=4.0
+        )
+        self._heave = KinematicFilter(first.position[2], 0.0, (first.height_sigma, 0.3, 0.2), fade_time=1.0)
+        turn_sigma = 1.5 / max(abs(vehicle_velocity), 3.0)
+        self._yaw = KinematicFilter(
+            yaw_of(first.world_from_pad), 0.0, (first.yaw_sigma, turn_sigma, 0.05), fade_time=0.5
+        )
+
+    def explains(self, measurement: Measurement) -> bool:
+        """Whether any motion that a platform can make leads to this measurement."""
+        dt = measurement.time - self.latest.time
+        if dt <= 0:
+            return False
+        expected = self.estimate(measurement.time, 0.0)
+        swerve = HARDEST_MANOEUVRE * (dt + 0.1) ** 2 / 2
+        level_gate = GATE_SIGMAS * math.hypot(expected.position_sigma, measurement.level_sigma) + swerve
+        height_gate = GATE_SIGMAS * math.hypot(self._heave.sigmas(dt)[0], measurement.height_sigma) + swerve
+        yaw_gate = GATE_SIGMAS * measurement.yaw_sigma + LARGEST_YAW_SURPRISE + dt
+        return (
+            abs(horizontal(measurement.position) - horizontal(expected.position)) < level_gate
+            and abs(measurement.position[2] - expected.position[2]) < height_gate
+            and abs(wrap_angle(yaw_of(measurement.world_from_pad) - expected.yaw)) < yaw_gate
+        )
+
+    def update(self, measurement: Measurement) -> None:
+        dt = measurement.time - self.latest.time
+        yaw_before = self._yaw.position
+        speed_squared = max(abs(self._ground.velocity), 1.5) ** 2
+        self._yaw.update(
+            dt,
+            yaw_before + wrap_angle(yaw_of(measurement.world_from_pad) - yaw_before),
+            measurement.yaw_sigma**2,
+            Wander(SWERVE_CALM / speed_squared, SWERVE_CALM / speed_squared),
+            Wander(SWERVE_AGILE / speed_squared, SWERVE_AGILE / speed_squared),
+            1.0,
+        )
+        self._ground.update(
+            dt,
+            horizontal(measurement.position),
+            measurement.level_sigma**2,
+            GROUND_CALM,
+            GROUND_AGILE,
+            direction(self._yaw.velocity * dt / 2),
+        )
+        self._heave.update(
+            dt, measurement.position[2], measurement.height_sigma**2, HEAVE_CALM, HEAVE_AGILE, 1.0
+        )
+        self.latest = measurement
+        self.count += 1
+
+    def estimate(self, time: float, unseen_for: float) -> PadEstimate:
+        ground, heave, turn_rate = self._ground, self._heave, self._yaw.velocity
+        ahead = time - self.latest.time
+        pushed = min(ahead, LONGEST_MANOEUVRE)
+        pushed_travel = pushed * (ahead - pushed / 2)
+        half_angle = turn_rate * ahead / 2
+        chord = direction(half_angle) * (math.sin(half_angle) / half_angle if half_angle else 1.0)
+        turn = direction(2 * half_angle)
+        position = ground.position + (ground.velocity * ahead + ground.acceleration * pushed_travel) * chord
+        velocity = (ground.velocity + ground.acceleration * pushed) * turn
+        acceleration = 1j * turn_rate * velocity + (ground.acceleration * turn if ahead == pushed else 0)
+        # A heave comes back, so it is followed only briefly.
+        lifted = min(ahead, LONGEST_MANOEUVRE / 2)
+        rising = heave.velocity + heave.acceleration * lifted / 2
+        position_sigma, velocity_sigma = ground.sigmas(ahead)
+        return PadEstimate(
+            position=spatial(position, heave.position + rising * lifted),
+            velocity=spatial(
+                velocity, heave.velocity + heave.acceleration * lifted if ahead == lifted else 0.0
+            ),
+            acceleration=spatial(acceleration, heave.acceleration if ahead == lifted else 0.0),
+            yaw=wrap_angle(self._yaw.position + turn_rate * ahead),
+            turn_rate=turn_rate,
+            position_sigma=position_sigma,
+            velocity_sigma=velocity_sigma,
+            unseen_for=unseen_for,
+            tracked_for=self.latest.time - self._began,
+        )
