@@ -1,0 +1,1 @@
+"""The flight log: an MCAP file of JSON messages."""
