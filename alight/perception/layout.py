@@ -1,7 +1,7 @@
 """Where a pad's tags lie, what it looks like in print, and from how far it can be read."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +26,11 @@ class Box(NamedTuple):
 
     @property
     def corners(self) -> Points:
-        return np.array([self.left, self.right, self.right, self.left]) + 1j * np.array(
-            [self.bottom, self.bottom, self.top, self.top]
-        )
+        left, bottom, right, top = self
+        return np.array([left + bottom * 1j, right + bottom * 1j, right + top * 1j, left + top * 1j])
+
+    def grown(self, margin: float) -> "Box":
+        return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
 
 
 def tag_corners(tag: PadTag) -> Points:
@@ -60,13 +62,17 @@ def draw_pad(pad: PadLayout, pixels_per_metre: float, box: Box | None = None) ->
 
     The picture's top-left corner is exactly that of the box.
     """
-    box = box or sheet_box(pad)
-    width = max(1, round((box.right - box.left) * pixels_per_metre))
-    height = max(1, round((box.top - box.bottom) * pixels_per_metre))
+    return draw_boxes(black_boxes(pad), pixels_per_metre, box or sheet_box(pad))
+
+
+def draw_boxes(boxes: Iterable[Box], pixels_per_metre: float, view: Box) -> Image:
+    """Black boxes that do not overlap, on white."""
+    width = max(1, round((view.right - view.left) * pixels_per_metre))
+    height = max(1, round((view.top - view.bottom) * pixels_per_metre))
     picture = np.full((height, width), WHITE, np.uint8)
-    for ink in black_boxes(pad):
-        columns, across = _coverage(ink.left - box.left, ink.right - box.left, pixels_per_metre, width)
-        rows, down = _coverage(box.top - ink.top, box.top - ink.bottom, pixels_per_metre, height)
+    for ink in boxes:
+        columns, across = _coverage(ink.left - view.left, ink.right - view.left, pixels_per_metre, width)
+        rows, down = _coverage(view.top - ink.top, view.top - ink.bottom, pixels_per_metre, height)
         patch = picture[rows, columns]
         patch -= np.minimum(patch, np.rint(np.outer(down, across * WHITE)).astype(np.uint8))
     return picture

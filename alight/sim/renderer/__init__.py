@@ -1,0 +1,5 @@
+"""The simulated camera's pictures."""
+
+from alight.sim.renderer.renderer import Renderer
+
+__all__ = ["Renderer"]
