@@ -1,0 +1,1 @@
+"""The Parrot Bebop and Bebop 2, on pyparrot."""

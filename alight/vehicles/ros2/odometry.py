@@ -1,0 +1,52 @@
+"""Reads nav_msgs/Odometry, whose frames are already alight's: east-north-up and forward-left-up."""
+
+import math
+from typing import Any
+
+from alight.frames import Vec3, add, normalised, rotate, scale
+from alight.messages import Telemetry
+from alight.vehicles.sender_clock import SenderClock
+
+POSITION_JUMP = 0.3
+HEADING_JUMP = 0.3
+UNEXPLAINED_SPEED = 2.0
+FASTEST_TURN = 6.0
+
+
+def seconds(stamp: Any) -> float:
+    return stamp.sec + stamp.nanosec / 1e9
+
+
+def _vector(message: Any) -> Vec3:
+    return (message.x, message.y, message.z)
+
+
+class OdometryReader:
+    def __init__(self, twist_in_body: bool) -> None:
+        self._twist_in_body = twist_in_body
+        self._clock = SenderClock()
+        self._last: Telemetry | None = None
+
+    def read(self, message: Any, arrival_time: float) -> Telemetry | None:
+        """None for a message with no estimate. Odometry has no reset counter, so jumps are counted here."""
+        pose = message.pose.pose
+        position, velocity = _vector(pose.position), _vector(message.twist.twist.linear)
+        rotation = (pose.orientation.w, *_vector(pose.orientation))
+        if not math.isfinite(sum((*position, *velocity))) or not 0.5 < math.hypot(*rotation) < 1.5:
+            return None
+        rotation = normalised(rotation)
+        if self._twist_in_body:
+            velocity = rotate(rotation, velocity)
+        time = self._clock.when(seconds(message.header.stamp), arrival_time)
+        resets = 0
+        if last := self._last:
+            step = time - last.time
+            slip = math.dist(position, add(last.position, scale(last.velocity, step)))
+            alignment = abs(sum(a * b for a, b in zip(rotation, last.world_from_body, strict=True)))
+            turn = 2 * math.acos(min(alignment, 1.0))
+            jumped = (
+                slip > POSITION_JUMP + UNEXPLAINED_SPEED * step or turn > HEADING_JUMP + FASTEST_TURN * step
+            )
+            resets = last.reset_count + jumped
+        self._last = Telemetry(time, position, velocity, rotation, reset_count=resets)
+        return self._last
