@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -100,10 +101,15 @@ class Chart:
         return text.getvalue()[text.getvalue().index("<svg") :]
 
     def draw(self, axes: "Axes") -> None:
+        from matplotlib.collections import PolyCollection
+
         legend = {}
-        for shape in self.shapes:
-            xs, ys = zip(*shape.points, strict=True)
-            axes.fill(xs, ys, facecolor=(shape.colour, shape.fill), edgecolor=shape.colour, linewidth=0.8)
+        for (colour, fill), shapes in groupby(self.shapes, lambda shape: (shape.colour, shape.fill)):
+            outlines = [shape.points for shape in shapes]
+            axes.add_collection(
+                PolyCollection(outlines, facecolor=(colour, fill), edgecolor=colour, linewidth=0.6)
+            )
+        axes.autoscale_view()
         for index, series in enumerate(self.series):
             legend[series.name] = _draw_series(axes, series, series.colour or PALETTE[index % len(PALETTE)])
         names = list(dict.fromkeys(band.name for band in self.bands))

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
+from os.path import lexists
 from pathlib import Path
 
 from alight.errors import InputError
@@ -25,17 +27,19 @@ def fresh_folder(out: str | Path | None, name: str, files: Iterable[str]) -> Pat
         raise InputError(f"cannot write to the folder {parent}: {reason}") from None
 
 
+def unused_path(path: Path) -> Path:
+    """`path`, with a number added if it is taken."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(choice for choice in chain([path], numbered) if not lexists(choice))
+
+
 def file_name(text: str) -> str:
     return re.sub(r"[^\w-]+", "-", text).strip("-")[:LONGEST_NAME] or "run"
 
 
 def _numbered_folder(parent: Path, name: str) -> Path:
-    numbers = count(2)
-    folder = parent / name
     while True:
-        try:
+        folder = unused_path(parent / name)
+        with suppress(FileExistsError):  # Another run took the name first.
             folder.mkdir()
-        except FileExistsError:
-            folder = parent / f"{name}-{next(numbers)}"
-        else:
             return folder

@@ -1,0 +1,1 @@
+"""The HTML report of one flight, made from its log alone."""

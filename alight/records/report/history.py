@@ -1,0 +1,155 @@
+"""Gathers, in one pass over a log, what the report shows."""
+
+import math
+from array import array
+from bisect import bisect_right
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alight.frames import Vec2, Vec3, direction, horizontal
+from alight.messages import Decision, Observation, Sighting, Transition, TrueState
+from alight.records.log import foxglove, topics
+from alight.records.log.reader import Entry, FlightLog
+from alight.records.log.topics import Finish
+
+Floats = NDArray[np.float64]
+UNKNOWN: Vec3 = (math.nan, math.nan, math.nan)
+REMEMBERED_SIGHTINGS = 1000
+
+
+class Motion:
+    """The vehicle and the pad over time, as one source has them."""
+
+    def __init__(self) -> None:
+        self._rows = array("d")
+
+    def add(self, time: float, vehicle: Vec3, velocity: Vec3, pad: Vec3, pad_velocity: Vec3) -> None:
+        self._rows.extend((time, *vehicle, *pad, math.hypot(*velocity[:2]), math.hypot(*pad_velocity[:2])))
+
+    def __bool__(self) -> bool:
+        return bool(self._rows)
+
+    def _columns(self, which: int | slice) -> Floats:
+        values = np.frombuffer(self._rows).reshape(-1, 9)[:, which]
+        return np.where(np.isfinite(values), values, np.nan)
+
+    @property
+    def times(self) -> Floats:
+        return self._columns(0)
+
+    @property
+    def vehicle(self) -> Floats:
+        return self._columns(slice(1, 4))
+
+    @property
+    def pad(self) -> Floats:
+        return self._columns(slice(4, 7))
+
+    @property
+    def speed(self) -> Floats:
+        return self._columns(7)
+
+    @property
+    def pad_speed(self) -> Floats:
+        return self._columns(8)
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    time: float
+    mode: str
+    entry: Entry
+    sighting: Sighting | None
+
+
+class History:
+    """Times count from the first tick."""
+
+    def __init__(self, log: FlightLog) -> None:
+        self.estimate, self.truth = Motion(), Motion()
+        self.transitions: list[Transition] = []
+        self.finish: Finish | None = None
+        self.first_mode = ""
+        self.start = self.duration = 0.0
+        self.frames = self.frames_with_pad = 0
+        self.video_delay: float | None = None
+        self.estimated_touchdown: Vec2 | None = None
+        self._snapshots: dict[str, Snapshot] = {}
+        self._sightings: OrderedDict[int, Sighting] = OrderedDict()
+        readers = {
+            topics.OBSERVATION.name: self._take_observation,
+            topics.DECISION.name: self._take_decision,
+            topics.TRUTH.name: self._take_truth,
+        }
+        for entry in log.entries(
+            topics.OBSERVATION, topics.DECISION, topics.TRUTH, topics.IMAGE, topics.FINISH
+        ):
+            if entry.topic is topics.IMAGE:
+                self._take_picture(entry)
+            elif entry.topic is topics.FINISH:
+                self.finish = entry.message
+            else:
+                readers[entry.topic.name](entry.message)  # type: ignore[operator]
+
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        """The first sight of the pad, the start of the last stay in each mode, and the last picture."""
+        by_time = {snapshot.time: snapshot for snapshot in self._snapshots.values()}
+        return [by_time[time] for time in sorted(by_time)]
+
+    @property
+    def stays(self) -> list[tuple[float, float, str, str]]:
+        """The start, end, mode and reason of each stay in a mode."""
+        if not self.first_mode:
+            return []
+        starts = [0.0, *(change.time - self.start for change in self.transitions)]
+        modes = [self.first_mode, *(change.target for change in self.transitions)]
+        reasons = ["", *(change.reason for change in self.transitions)]
+        return list(zip(starts, [*starts[1:], self.duration], modes, reasons, strict=True))
+
+    def _take_observation(self, observation: Observation) -> None:
+        if not self.first_mode:
+            self.start = observation.time
+        self.duration = observation.time - self.start
+        if sighting := observation.sighting:
+            self.frames += 1
+            self.frames_with_pad += sighting.pad is not None
+            self._sightings[sighting.frame] = sighting
+            if len(self._sightings) > REMEMBERED_SIGHTINGS:
+                self._sightings.popitem(last=False)
+
+    def _take_decision(self, decision: Decision) -> None:
+        change, vehicle, pad = decision.transition, decision.vehicle, decision.pad
+        self.first_mode = self.first_mode or (change.source if change else decision.mode)
+        if change:
+            self.transitions.append(change)
+        if not vehicle:
+            return
+        pad_motion = (pad.position, pad.velocity) if pad else (UNKNOWN, UNKNOWN)
+        self.estimate.add(self.duration, vehicle.position, vehicle.velocity, *pad_motion)
+        if pad:
+            self.video_delay = decision.video_delay
+        if pad and change and change.source.startswith("airborne.land") and math.isfinite(pad.yaw):
+            offset = (horizontal(vehicle.position) - horizontal(pad.position)) / direction(pad.yaw)
+            self.estimated_touchdown = (offset.real, offset.imag)
+
+    def _take_truth(self, truth: TrueState) -> None:
+        vehicle, pad = truth.world_from_body.position, truth.world_from_pad.position
+        self.truth.add(self.duration, vehicle, truth.velocity, pad, truth.pad_velocity)
+
+    def _take_picture(self, entry: Entry) -> None:
+        arrival = foxglove.seconds(entry.message.timestamp)
+        changes = bisect_right(self.transitions, arrival, key=lambda change: change.time)
+        change = self.transitions[changes - 1] if changes else None
+        mode = change.target if change else self.first_mode
+        sighting = self._sightings.get(entry.sequence)
+        snapshot = self._snapshots["last"] = Snapshot(arrival - self.start, mode, entry, sighting)
+        if sighting and sighting.pad:
+            self._snapshots.setdefault("first sight", snapshot)
+        kept = self._snapshots.get(mode)
+        worth_showing = mode.startswith("airborne") and mode != "airborne.takeoff"
+        if change and worth_showing and (kept is None or kept.time < change.time - self.start):
+            self._snapshots[mode] = snapshot
