@@ -34,10 +34,10 @@ class PlatformSettings(Section):
         ge=0,
         le=2000,
     )
-    lead: float = setting(7.0, "m", "For a path, it waits this far along it.", ge=0, le=100_000)
+    lead: float = setting(9.0, "m", "For a path, it waits this far along it.", ge=0, le=100_000)
     off_path: float = setting(1.5, "m", "Its route lies up to this far from a path or a hover.", ge=0, le=100)
     climb_time: float = setting(
-        3.0, "s", "How long the vehicle takes to begin its search. The platform waits as long.", ge=0, le=600
+        2.0, "s", "How long the vehicle takes to begin its search. The platform waits as long.", ge=0, le=600
     )
 
 

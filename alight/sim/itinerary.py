@@ -16,16 +16,17 @@ from alight.frames import clip, direction
 from alight.sim.noise import any_direction, in_disc
 from alight.sim.route import Leg, Route
 
-RUN_UP = 3.0
+RUN_UP = 4.0
 """The acceleration with which the platform pulls away, and that it expects of the search."""
-CLOSING_TIME = 3.0
-"""How long the search flies at full speed before it is over the platform."""
+CLOSING_TIME = 4.5
+"""A platform that the search would take longer to overtake than this sets out later."""
+SEEN_AHEAD = 2.0
 SPEED_SPREAD, MAX_SPEED_ERROR = 0.1, 0.5
 TAKEOFF_ROOM = 0.3
 
 WEAVE_ACCELERATION, WEAVE_HALF_PERIOD, WEAVE_MAX_CURVATURE = 0.8, 3.0, 0.1
 ERRATIC_TURN, ERRATIC_ACCELERATION, ERRATIC_PIECE = 1.5, 1.0, 0.25
-CROSSING_APPROACH, CROSSING_BRAKING, CROSSING_BRAKES_WITHIN = 3.0, 1.5, 8.0
+CROSSING_APPROACH, CROSSING_BRAKING, CROSSING_BRAKES_WITHIN = 3.5, 1.5, 8.0
 
 
 class Start(NamedTuple):
@@ -81,12 +82,11 @@ def _along_the_path(mission: Mission, speed: float, random: Random) -> Start:
     if not speed:
         return Start(position, heading, 0.0, 0.0)
 
-    head_start = abs(points[0]) + settings.lead
-    at_speed = settings.climb_time + search.speed / RUN_UP
-    searched = search.speed * (search.speed / (2 * RUN_UP) + CLOSING_TIME)
-    on_time = at_speed + CLOSING_TIME - speed / (2 * RUN_UP) - (searched - head_start) / speed
-    departure = clip(on_time, settings.climb_time, at_speed)
-    return Start(position, heading, departure, at_speed + CLOSING_TIME * 2 / 3)
+    run_up_time, closing = search.speed / RUN_UP, search.speed - speed
+    gap_at_speed = abs(points[0]) + settings.lead - closing**2 / (2 * RUN_UP)
+    wait = clip((gap_at_speed - closing * CLOSING_TIME) / speed, 0.0, run_up_time)
+    chase = max(gap_at_speed - speed * wait - SEEN_AHEAD, 0.0) / closing if closing > 0 else 0.0
+    return Start(position, heading, settings.climb_time + wait, settings.climb_time + run_up_time + chase)
 
 
 def _point_along(points: list[complex], distance: float) -> tuple[complex, float]:
