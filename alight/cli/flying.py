@@ -1,16 +1,14 @@
-"""Flies from the command line: the question before arming, the progress, the summary and the exit status."""
+"""Flies from the command line: the progress, the summary and the exit status."""
 
 import sys
 from contextlib import ExitStack, closing
-from functools import partial
 from typing import Any
 
 import typer
 
+from alight.cli.flight_progress import Progress
 from alight.cli.output import NOT_DONE, console, print_json, warn
-from alight.cli.progress import Progress
 from alight.configs.mission import Mission
-from alight.errors import InputError
 from alight.records.report.wording import figures, verdict
 from alight.runtime.flight import Flight, fly
 from alight.vehicles.vehicle import Finding
@@ -18,12 +16,8 @@ from alight.vehicles.vehicle import Finding
 COLOURS = {"good": "bold green", "warn": "bold yellow", "bad": "bold red"}
 
 
-def fly_and_show(
-    mission: Mission, *, as_json: bool = False, yes: bool = False, progress: bool = True, **options: Any
-) -> Flight:
+def fly_and_show(mission: Mission, *, as_json: bool = False, progress: bool = True, **options: Any) -> Flight:
     """`options` are those of `fly`. Exits with status 1 unless the flight did as asked."""
-    shadow = options.get("shadow", False)
-    options["confirm"] = partial(_confirm, mission, ask=not (yes or shadow or options.get("emulate")))
     if options.get("view"):
         options["view"] = lambda url: warn(f"Live view: {url}")
     with ExitStack() as resources:
@@ -32,34 +26,22 @@ def fly_and_show(
                 *options.get("listeners", ()),
                 resources.enter_context(closing(Progress())),
             ]
-        flight = fly(mission, **options)
+        flight = fly(mission, on_findings=_show_findings, **options)
     for warning in flight.warnings:
         warn(f"warning: {warning}")
     if as_json:
         print_json(flight.summary())
     else:
         _print_summary(flight)
-    if not (flight.succeeded or shadow):
+    if not (flight.succeeded or options.get("shadow")):
         raise typer.Exit(NOT_DONE)
     return flight
 
 
-def _confirm(mission: Mission, findings: list[Finding], ask: bool) -> bool:
+def _show_findings(findings: list[Finding]) -> None:
     from alight.cli.findings import show_findings
 
     show_findings(findings)
-    if not ask:
-        return True
-    print(
-        f"Arm the {mission.vehicle.kind} and fly '{mission.name}'? [y/N] ",
-        end="",
-        file=sys.stderr,
-        flush=True,
-    )
-    answer = sys.stdin.readline()
-    if not answer:
-        raise InputError("nobody answered, so nothing was armed; add --yes to fly without the question")
-    return answer.strip().lower() in ("y", "yes")
 
 
 def _print_summary(flight: Flight) -> None:

@@ -93,7 +93,7 @@ def settings_of(section: type[BaseModel]) -> dict[str, Declared]:
 
 
 def all_settings(section: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, Declared]]:
-    """Every dotted name under `section`, parents first. It stops at lists and at settings that name a file."""
+    """Every dotted name under `section`, parents first. It stops at lists and stored files."""
     for name, setting in settings_of(section).items():
         yield prefix + name, setting
         if setting.section and not setting.stored:

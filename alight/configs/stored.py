@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import yaml
-from pydantic import BaseModel, GetCoreSchemaHandler
+from pydantic import BaseModel, GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from alight.configs.yaml_text import parse_yaml
+from alight.configs.yaml_text import dump_yaml, parse_yaml
 from alight.errors import InputError
 
 BUILT_IN = Path(__file__).parent
@@ -65,6 +64,11 @@ class Stored:
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_before_validator_function(self.resolve, handler(source))
 
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        return {"anyOf": [{"type": "string", "examples": list(built_ins(self.folder))}, handler(schema)]}
+
     def resolve(self, value: Any) -> Any:
         return self.read(locate(self.folder, value)) if isinstance(value, str | Path) else value
 
@@ -100,5 +104,4 @@ def write_yaml(path: Path, content: Any, *, comment: str = "", overwrite: bool =
     """`content` is a settings model, or plain lists, dictionaries and numbers."""
     plain = content.model_dump(mode="json") if isinstance(content, BaseModel) else content
     heading = "".join(f"# {line}\n" for line in comment.splitlines())
-    body = yaml.safe_dump(plain, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
-    write_file(path, heading + body, overwrite=overwrite)
+    write_file(path, heading + dump_yaml(plain), overwrite=overwrite)

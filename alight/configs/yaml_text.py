@@ -4,6 +4,7 @@
 nothing that a file says can build an object.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -23,6 +24,8 @@ DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 NON_FINITE = (".inf", "+.inf", "-.inf", ".nan")
 MERGE_KEY = "<<"
+TEXT_TAG = "tag:yaml.org,2002:str"
+LINE_WIDTH = 100
 
 
 def parse_yaml(text: str | bytes, source: object) -> Any:
@@ -33,6 +36,23 @@ def parse_yaml(text: str | bytes, source: object) -> Any:
         raise InputError(f"{source}: {_explain_syntax(error)}") from None
     except (yaml.YAMLError, UnicodeError):
         raise InputError(f"{source}: this is not plain UTF-8 text; save it as UTF-8") from None
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        """Quotes text that `parse_scalar` would not read back as text, such as `1e3`."""
+        style = None if isinstance(parse_scalar(data), str) and data.isprintable() else '"'
+        return self.represent_scalar(TEXT_TAG, data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def dump_yaml(plain: Any, *, one_line: bool = False) -> str:
+    options: dict[str, Any] = {"Dumper": _Dumper, "sort_keys": False, "allow_unicode": True}
+    if one_line:
+        return yaml.dump([plain], default_flow_style=True, width=math.inf, **options).strip()[1:-1]
+    return yaml.dump(plain, default_flow_style=None, width=LINE_WIDTH, **options)
 
 
 def parse_scalar(text: str) -> Any:
@@ -136,8 +156,8 @@ class _Builder:
         return self.refusal(
             whole,
             keys,
-            f"{whole.value},{fraction.value} looks like a decimal comma; write {whole.value}.{fraction.value}, "
-            "or put a space after the comma if these are two values",
+            f"{whole.value},{fraction.value} looks like a decimal comma; "
+            f"write {whole.value}.{fraction.value}, or put a space after the comma if these are two values",
         )
 
     def refusal(self, event: Any, keys: tuple[str, ...], problem: str) -> InputError:
@@ -146,7 +166,7 @@ class _Builder:
 
 
 def _is_plain(event: Any) -> bool:
-    return isinstance(event, yaml.ScalarEvent) and not event.style and event.tag != "tag:yaml.org,2002:str"
+    return isinstance(event, yaml.ScalarEvent) and not event.style and event.tag != TEXT_TAG
 
 
 def _split_by_comma(whole: Any, fraction: Any) -> bool:

@@ -1,6 +1,7 @@
 """Charts as plain data, drawn in one style. Matplotlib is imported only when one is drawn."""
 
 import io
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,11 +15,15 @@ from alight.frames import Vec2
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 BLUE, ORANGE, GREEN, RED, GREY, INK = "#1f6fb2", "#e07b1a", "#2a9461", "#c93c37", "#7b8794", "#27313b"
 PALETTE = (BLUE, ORANGE, GREEN, RED, "#8256b8", "#18a0ae", "#9a6a43", GREY)
 MOST_POINTS = 2000
-SIZE, WIDE_SIZE = (5.4, 3.7), (11.0, 3.0)
+# Lengths on the page are in inches.
+SIZE, WIDE_SIZE = (5.5, 3.7), (11.2, 2.5)
+MARGINS = (0.8, 0.25, 0.42, 0.62)
+LEGEND_KEY_WIDTH, LETTER_WIDTH, LEGEND_ROW_HEIGHT = 0.5, 0.058, 0.21
 STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "alight",
@@ -94,13 +99,14 @@ class Chart:
         with rc_context(STYLE), warnings.catch_warnings():
             # The browser sets the text, so a glyph that Matplotlib's own font lacks does not matter.
             warnings.simplefilter("ignore", UserWarning)
-            figure = Figure(WIDE_SIZE if self.wide else SIZE, layout="tight")
-            self.draw(figure.subplots())
+            figure = Figure()
+            self._arrange(figure, self._draw(figure.subplots()))
             text = io.StringIO()
             figure.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
         return text.getvalue()[text.getvalue().index("<svg") :]
 
-    def draw(self, axes: "Axes") -> None:
+    def _draw(self, axes: "Axes") -> dict[str, Any]:
+        """Returns the legend's entries."""
         from matplotlib.collections import PolyCollection
 
         legend = {}
@@ -122,10 +128,22 @@ class Chart:
         if self.equal:
             axes.set_aspect("equal", adjustable="datalim")
         legend.pop("", None)
+        return legend
+
+    def _arrange(self, figure: "Figure", legend: dict[str, Any]) -> None:
+        """Fixed margins line up the axes of neighbouring charts, and take half the time of fitted ones."""
+        width, height = WIDE_SIZE if self.wide else SIZE
+        entry_width = LEGEND_KEY_WIDTH + LETTER_WIDTH * max(map(len, legend), default=0)
+        columns = max(1, int(width / entry_width))
+        legend_height = LEGEND_ROW_HEIGHT * math.ceil(len(legend) / columns)
+        height += legend_height
+        figure.set_size_inches(width, height)
+        left, right, top, bottom = MARGINS
+        figure.subplots_adjust(
+            left / width, (bottom + legend_height) / height, 1 - right / width, 1 - top / height
+        )
         if legend:
-            columns = 8 if self.wide else max(1, min(4, 60 // (6 + max(map(len, legend)))))
-            below = (0.5, -0.22 if self.wide else -0.18)
-            axes.legend(legend.values(), legend, loc="upper center", bbox_to_anchor=below, ncols=columns)
+            figure.legend(legend.values(), legend, loc="lower center", ncols=columns, columnspacing=1.2)
 
 
 def _use_log_scale(axes: "Axes") -> None:

@@ -15,7 +15,7 @@ LONGEST_NAME = 60
 
 
 def fresh_folder(out: str | Path | None, name: str, files: Iterable[str]) -> Path:
-    """`out` itself if it holds none of `files`, or else a new folder in it (or in ./runs) named by the time."""
+    """`out` itself if it holds none of `files`, or else a new folder in it, or in ./runs."""
     parent = RUNS if out is None else Path(out)
     try:
         parent.mkdir(parents=True, exist_ok=True)

@@ -1,17 +1,18 @@
 """One recorded flight, simulated or real: `alight.fly`."""
 
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 import alight
 from alight.configs.loading import load_mission
 from alight.configs.mission import Mission
-from alight.configs.vehicle import SIMULATED_KINDS
 from alight.errors import InputError
 from alight.messages import Observation, Outcome, Score, Transition
 from alight.mission.autopilot import Autopilot
@@ -24,6 +25,7 @@ from alight.records.report.wording import verdict
 from alight.runtime.interruption import Interruption
 from alight.runtime.loop import Listener, SticksSource, run_flight
 from alight.runtime.rig import Rig
+from alight.sim.airframe import is_simulated
 from alight.vehicles.vehicle import Finding
 
 VIDEO_NAME = "flight.mp4"
@@ -76,7 +78,8 @@ def fly(
     view: bool | Callable[[str], object] = False,
     emulate: bool = False,
     shadow: bool = False,
-    confirm: Confirm | None = None,
+    yes: bool = False,
+    on_findings: Callable[[list[Finding]], object] | None = None,
     listeners: Iterable[Listener] = (),
     sticks: SticksSource | None = None,
     real_time: bool = False,
@@ -84,14 +87,15 @@ def fly(
 ) -> Flight:
     """Flies a mission, and writes its log and report.
 
-    A real vehicle arms once its preflight check has passed and `confirm`, given the findings, has agreed.
+    A real vehicle arms once its preflight check has passed and, without `yes`, the user has agreed.
     `view` serves the live page; as a function, it is told the page's address. `real_time` holds a
     simulation to the clock, as `view` does.
     """
     mission = load_mission(mission, overrides)
-    kind = _kind_of_flight(mission, emulate, shadow, confirm)
+    kind = _kind_of_flight(mission, emulate, shadow)
     listeners = list(listeners)
     interruption = interruption or Interruption(1 if shadow else None if kind == "real" else 2)
+    confirm = partial(_confirm, mission, on_findings, kind == "real" and not (yes or shadow))
     with ExitStack() as resources:
         if view:
             listeners.append(_open_view(mission, view, resources))
@@ -134,8 +138,8 @@ def fly(
     )
 
 
-def _kind_of_flight(mission: Mission, emulate: bool, shadow: bool, confirm: Confirm | None) -> Kind:
-    if mission.vehicle.kind in SIMULATED_KINDS:
+def _kind_of_flight(mission: Mission, emulate: bool, shadow: bool) -> Kind:
+    if is_simulated(mission.vehicle.kind):
         if emulate or shadow:
             raise InputError(
                 f"--{'emulate' if emulate else 'shadow'} is for real kinds of vehicle, such as px4, "
@@ -145,7 +149,24 @@ def _kind_of_flight(mission: Mission, emulate: bool, shadow: bool, confirm: Conf
     return "emulated" if emulate else "real"
 
 
-def _open_rig(mission: Mission, seed: int, kind: Kind, shadow: bool, confirm: Confirm | None) -> Rig:
+def _confirm(
+    mission: Mission,
+    on_findings: Callable[[list[Finding]], object] | None,
+    ask: bool,
+    findings: list[Finding],
+) -> bool:
+    if on_findings:
+        on_findings(findings)
+    if not ask:
+        return True
+    question = f"Arm the {mission.vehicle.kind} and fly '{mission.name}'? [y/N] "
+    print(question, end="", file=sys.stderr, flush=True)
+    if not (answer := sys.stdin.readline()):
+        raise InputError("nobody answered, so nothing was armed; --yes skips the question")
+    return answer.strip().lower() in ("y", "yes")
+
+
+def _open_rig(mission: Mission, seed: int, kind: Kind, shadow: bool, confirm: Confirm) -> Rig:
     if kind == "simulated":
         from alight.runtime.simulated import SimulatedRig
 

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-import yaml
-
+from alight.configs.yaml_text import dump_yaml
 from alight.messages import Outcome
 from alight.records.annotation import annotate, camera_for, jpeg
 from alight.records.log.reader import FlightLog, frame_of
@@ -35,7 +34,7 @@ def write_report(log: FlightLog, path: Path, *, overwrite: bool = False) -> None
         *_charts(log, history),
         *_modes(history),
         *_pictures(log, history),
-        Listing("All settings", yaml.safe_dump(start.settings, sort_keys=False, default_flow_style=None)),
+        Listing("All settings", dump_yaml(start.settings)),
     ]
     write_page(path, mission.name, blocks, " · ".join(filter(None, about)), badge, overwrite=overwrite)
 
@@ -48,15 +47,16 @@ def _summary(log: FlightLog, history: History) -> Iterator[Block]:
     if finish is None:
         yield Paragraph(f"The log stops after {history.duration:.1f} s, before the flight had ended.")
     else:
-        yield Paragraph(f"The autopilot: {finish.reason}.")
+        score = finish.score
+        judged = f" The simulator's verdict is {score.verdict}: {score.reason}." if score else ""
+        yield Paragraph(sentence(finish.reason) + judged)
         if finish.score:
-            yield Paragraph(f"The simulator: {finish.score.verdict}, {finish.score.reason}.")
             facts |= figures(finish.score)
         elif finish.outcome == Outcome.LANDED_ON_PAD and history.estimated_touchdown:
             facts["Miss, estimated"] = f"{100 * math.hypot(*history.estimated_touchdown):.1f} cm"
         yield from (Paragraph(f"Warning: {sentence(warning)}") for warning in finish.warnings)
     facts["Flight"] = f"{history.duration:.1f} s"
-    facts["Frames with the pad"] = f"{history.frames_with_pad} of {history.frames}"
+    facts["Sightings"] = history.frames_with_pad
     if history.video_delay is not None:
         facts["Video delay"] = f"{1000 * history.video_delay:.0f} ms"
     yield Facts(facts)

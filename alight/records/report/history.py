@@ -74,7 +74,7 @@ class History:
         self.finish: Finish | None = None
         self.first_mode = ""
         self.start = self.duration = 0.0
-        self.frames = self.frames_with_pad = 0
+        self.frames_with_pad = 0
         self.video_delay: float | None = None
         self.estimated_touchdown: Vec2 | None = None
         self._snapshots: dict[str, Snapshot] = {}
@@ -115,7 +115,6 @@ class History:
             self.start = observation.time
         self.duration = observation.time - self.start
         if sighting := observation.sighting:
-            self.frames += 1
             self.frames_with_pad += sighting.pad is not None
             self._sightings[sighting.frame] = sighting
             if len(self._sightings) > REMEMBERED_SIGHTINGS:
@@ -126,7 +125,7 @@ class History:
         self.first_mode = self.first_mode or (change.source if change else decision.mode)
         if change:
             self.transitions.append(change)
-        if not vehicle:
+        if not vehicle or decision.outcome:
             return
         pad_motion = (pad.position, pad.velocity) if pad else (UNKNOWN, UNKNOWN)
         self.estimate.add(self.duration, vehicle.position, vehicle.velocity, *pad_motion)

@@ -83,7 +83,7 @@ def on_the_pad(mission: Mission, true_point: Vec2 | None, estimated_point: Vec2 
     limit = mission.landing.max_miss * np.exp(1j * np.linspace(0, math.tau, CIRCLE_POINTS))
     points = (("estimated", estimated_point, RED), ("true", true_point, BLUE))
     series = [
-        Series(f"{mission.landing.max_miss:g} m limit", limit.real, limit.imag, "dashed", INK),
+        Series("limit", limit.real, limit.imag, "dashed", INK),
         *(Series(name, point[:1], point[1:], "dots", colour) for name, point, colour in points if point),
     ]
     return Chart("Touchdown on the pad", "right, m", "up the pad, m", series, equal=True, shapes=shapes)

@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+from pathlib import Path
+
+import typer
+
+from alight.cli.options import JsonOption
+from alight.cli.output import print_json, print_table
+
+FOLDERS = {"mission": "missions", "pad": "pads", "camera": "cameras", "weights": "weights", "gains": "gains"}
+
+
+def list_built_ins(as_json: JsonOption = False) -> None:
+    """List the built-in missions, pads, cameras, weights and gains."""
+    entries = list(_entries())
+    if as_json:
+        for kind, name, description in entries:
+            print_json({"kind": kind, "name": name, "description": description})
+    else:
+        print_table(("Kind", "Name", "Description"), entries)
+
+
+def _entries() -> Iterator[tuple[str, str, str]]:
+    from alight.configs.stored import built_ins
+
+    for kind, folder in FOLDERS.items():
+        for name, path in built_ins(folder).items():
+            yield kind, name, _description(path)
+
+
+def _description(path: Path) -> str:
+    """A mission has a setting for it, and other files open with a comment."""
+    from alight.configs.stored import read_yaml
+
+    first_line = path.read_text(encoding="utf-8").partition("\n")[0]
+    return read_yaml(path).get("description") or (first_line[2:] if first_line.startswith("# ") else "")
+
+
+def register(app: typer.Typer) -> None:
+    app.command("list")(list_built_ins)
