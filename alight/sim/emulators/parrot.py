@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from alight.configs.mission import Mission
 from alight.frames import GRAVITY, add, clip, direction, horizontal, scale, yaw_of
 from alight.messages import Command, Telemetry
+from alight.sim.emulators.emulator import Emulator
 from alight.sim.world import World
 from alight.vehicles.cameras.newest import Image
 from alight.vehicles.parrot.piloting import HOVER, Deflection, Phase, Report
@@ -133,3 +134,11 @@ class ParrotFlight:
     def _lean(self, sticks: Deflection) -> complex:
         pitch, roll = (clip(stick, -1.0, 1.0) * self.limits.tilt for stick in (sticks.forward, sticks.right))
         return complex(math.tan(pitch), -math.tan(roll) / math.cos(pitch))
+
+
+class ParrotEmulator(Emulator):
+    flight: ParrotFlight
+
+    def take_over(self) -> None:
+        """A Parrot has no pilot beside its one controller, but it lands by itself on a flat battery."""
+        self.flight.land()

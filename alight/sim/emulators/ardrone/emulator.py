@@ -3,8 +3,8 @@
 from alight.configs.mission import Mission
 from alight.sim.emulators.ardrone import wire
 from alight.sim.emulators.ardrone.firmware import Firmware, factory_limits
-from alight.sim.emulators.emulator import Emulator, Reach
-from alight.sim.emulators.parrot import ParrotFlight, view_ahead
+from alight.sim.emulators.emulator import Reach
+from alight.sim.emulators.parrot import ParrotEmulator, ParrotFlight, view_ahead
 from alight.sim.emulators.ports import LOOPBACK, Address, datagrams, udp_socket
 from alight.sim.emulators.video import H264Encoder, TcpBroadcast
 from alight.vehicles.ardrone.vehicle import ArDroneOptions
@@ -15,7 +15,7 @@ BOOTED_FOR = 2030.0
 LONGEST_BURST = 0.05
 
 
-class ArDroneEmulator(Emulator):
+class ArDroneEmulator(ParrotEmulator):
     def __init__(self, mission: Mission, seed: int, private: bool) -> None:
         super().__init__(mission, seed, private)
         customary = ArDroneOptions()

@@ -8,8 +8,8 @@ from alight.configs.mission import Mission
 from alight.sim.emulators.bebop.catalogue import Message, unpack
 from alight.sim.emulators.bebop.firmware import Firmware, factory_limits
 from alight.sim.emulators.bebop.session import Session
-from alight.sim.emulators.emulator import Emulator, Every, Reach
-from alight.sim.emulators.parrot import ParrotFlight, view_ahead
+from alight.sim.emulators.emulator import Every, Reach
+from alight.sim.emulators.parrot import ParrotEmulator, ParrotFlight, view_ahead
 from alight.sim.emulators.ports import LOOPBACK, datagrams, free_udp_port, tcp_server, udp_socket
 from alight.sim.emulators.video import RtpSender
 from alight.vehicles.bebop.vehicle import BebopOptions
@@ -22,7 +22,7 @@ ACCEPTED, REFUSED = 0, -1
 PORTS = range(1, 65_536)
 
 
-class BebopEmulator(Emulator):
+class BebopEmulator(ParrotEmulator):
     def __init__(self, mission: Mission, seed: int, private: bool) -> None:
         super().__init__(mission, seed, private)
         self._door = tcp_server(0 if private else BebopOptions().handshake_port)
