@@ -2,6 +2,7 @@
 
 import os
 import socket
+import struct
 import subprocess
 import sys
 from collections.abc import Callable
@@ -11,6 +12,8 @@ from typing import Any
 _BOOT = "import sys; from alight.vehicles.worker import _serve; _serve(int(sys.argv[1]))"
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 _STDERR = 2
+_SEND_TIMEOUT = 2
+_SEND_BUFFER = 2**20
 
 
 class Worker:
@@ -21,6 +24,9 @@ class Worker:
 
     def __init__(self, function: Callable[..., None], *arguments: Any) -> None:
         ours, theirs = socket.socketpair()
+        # A worker that is too stuck to read must not hold up the sender for ever.
+        ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, struct.pack("ll", _SEND_TIMEOUT, 0))
+        ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _BOOT, str(theirs.fileno())],
@@ -37,10 +43,14 @@ class Worker:
         self.connection.send((function, arguments))
 
     def receive(self, timeout: float) -> Any:
-        """Raises `TimeoutError` if the worker is silent, and another `OSError` or `EOFError` if it is gone."""
+        """Raises `TimeoutError` if the worker is silent, and `OSError` or `EOFError` if it is gone."""
         if not self.connection.poll(timeout):
             raise TimeoutError(f"no answer within {timeout:g} s")
         return self.connection.recv()
+
+    def ask(self, question: Any, timeout: float) -> Any:
+        self.connection.send(question)
+        return self.receive(timeout)
 
     def kill(self) -> None:
         """Safe from any thread. Whoever is waiting on the connection wakes up."""

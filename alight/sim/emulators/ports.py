@@ -3,8 +3,10 @@
 import socket
 from collections.abc import Iterator
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 LOOPBACK = "127.0.0.1"
+ON_THIS_MACHINE = (LOOPBACK, "localhost", "0.0.0.0", "")
 LARGEST_DATAGRAM = 65_535
 
 Address = tuple[str, int]
@@ -38,3 +40,12 @@ def free_udp_port() -> int:
             if port % 2 == 0:
                 udp_socket(port + 1).close()
                 return port
+
+
+def loopback_port(url: str | None, scheme: str) -> int | None:
+    """The port at which a mission expects its video, if an emulator can serve it there."""
+    with suppress(ValueError):
+        parts = urlsplit(url or "")
+        if parts.scheme == scheme and (parts.hostname or "") in ON_THIS_MACHINE:
+            return parts.port
+    return None

@@ -1,0 +1,1 @@
+"""`alight check`: what can be known about a flight before it."""
