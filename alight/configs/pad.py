@@ -62,7 +62,9 @@ Edge = Annotated[float, Field(gt=0, le=150)]
 
 class PadLayout(Section):
     family: str = setting(DEFAULT_FAMILY, "", "The AprilTag family.")
-    size: tuple[Edge, Edge] = setting(..., "m", "Width and height of the sheet, which is centred on the tags.")
+    size: tuple[Edge, Edge] = setting(
+        ..., "m", "Width and height of the sheet, which is centred on the tags."
+    )
     tags: tuple[PadTag, ...] = setting(..., "", "The tags, all upright.", min_length=1, max_length=256)
 
     @property

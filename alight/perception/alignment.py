@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from alight.configs.pad import PadLayout
 from alight.frames import Pose, from_rotation_vector
@@ -21,10 +22,15 @@ from alight.perception.patch import Patch, grey_of
 from alight.perception.picture import Light, streaked
 from alight.perception.pose import fix_from, nudged, ray_jacobian
 
+Mask = NDArray[np.bool_]
+
 SEARCH_MARGIN, CLOSE_MARGIN = 0.4, 0.04
 """Shares of the pad's size in view."""
+LEAST_SUPPORT, CLEAR_SUPPORT = 0.25, 0.5
 LEAST_LIKENESS = 0.25
-WINDOW, LIGHTING_WINDOW = (9, 9), (17, 17)
+STREAK_HANDICAP = 0.015
+"""A streaked picture is a little like anything, so it loses this much likeness for each pixel of streak."""
+SMALLEST_WINDOW, LIGHTING_WINDOW = 5, (9, 9)
 FLAT_CONTRAST = 0.03
 STREAK_GUESSES = (0j, *(cmath.rect(length, turn * math.pi / 4) for length in (5, 11) for turn in range(4)))
 """In a patch's pixels."""
@@ -46,6 +52,9 @@ class Alignment(NamedTuple):
     support: float | None
     """The share of the pad's detail in view that matches. None if too little is in view to tell."""
 
+    def matches(self, least_support: float = LEAST_SUPPORT) -> bool:
+        return self.support is not None and self.support >= least_support
+
 
 class Aligner:
     def __init__(self, camera: CameraModel, pad: PadLayout) -> None:
@@ -53,9 +62,13 @@ class Aligner:
 
     def find(self, image: Image, guess: Pose, streak: complex) -> Alignment | None:
         """From a guess that may be off by two fifths of the pad's size, and the streak that was seen last."""
+        direct = self.refine(image, guess, streak)
+        if direct is None or direct.matches(CLEAR_SUPPORT):
+            return direct
         patch = Patch.around(self._camera, self._pad, image, guess, SEARCH_MARGIN)
-        start = patch and _slide(patch, guess, streak / patch.shrink)
-        return self.refine(image, *start) if start else None
+        start = _slide(patch, guess, streak / patch.shrink) if patch else None
+        slid = self.refine(image, *start) if start else None
+        return slid if slid and slid.matches(direct.support or 0) else direct
 
     def refine(
         self, image: Image, guess: Pose, streak: complex, ignore: Collection[int] = ()
@@ -67,7 +80,9 @@ class Aligner:
         ids = patch.tag_ids(guess)
         if np.count_nonzero(ids >= 0) < FEWEST_PIXELS:
             return None
-        comparison = _Comparison(patch, guess, ids >= 0)
+        comparison = _Comparison(
+            patch, guess, ids >= 0, max(SMALLEST_WINDOW, int(abs(streak) / patch.shrink * 0.7) | 1)
+        )
         pose, streak, covariance = comparison.settle(guess, streak / patch.shrink)
         support = comparison.support((ids >= 0) & ~np.isin(ids, list(ignore)))
         return Alignment(fix_from(pose, covariance, decoded=False), streak * patch.shrink, support)
@@ -76,7 +91,7 @@ class Aligner:
 def _slide(patch: Patch, guess: Pose, last_streak: complex) -> tuple[Pose, complex] | None:
     """The best place and streak for the guessed picture, by trying them all at half the resolution."""
     left, top, width, height = cv2.boundingRect((patch.tag_ids(guess)[::2, ::2] >= 0).view(np.uint8))
-    if min(width, height) < WINDOW[0] // 2:
+    if min(width, height) < LIGHTING_WINDOW[0] // 2:
         return None
     reach = round(max(width, height) * SEARCH_MARGIN / 2)
     scene = np.pad(_without_lighting(cv2.pyrDown(patch.grey)), reach)
@@ -88,7 +103,11 @@ def _slide(patch: Patch, guess: Pose, last_streak: complex) -> tuple[Pose, compl
             scene, template[top : top + height, left : left + width], cv2.TM_CCOEFF_NORMED
         )
         _, best, _, place = cv2.minMaxLoc(likeness)
-        return best, 2 * (complex(*place) - complex(left + reach, top + reach)), streak
+        return (
+            best - STREAK_HANDICAP * abs(streak),
+            2 * (complex(*place) - complex(left + reach, top + reach)),
+            streak,
+        )
 
     likeness, shift, streak = max(map(attempt, {last_streak, *STREAK_GUESSES}), key=lambda result: result[0])
     if likeness < LEAST_LIKENESS:
@@ -97,7 +116,7 @@ def _slide(patch: Patch, guess: Pose, last_streak: complex) -> tuple[Pose, compl
 
 
 def _without_lighting(grey: cv2.typing.MatLike) -> Light:
-    return np.asarray(grey / (cv2.blur(grey, WINDOW) + 1e-3) - 1, np.float32)
+    return np.asarray(grey / (cv2.blur(grey, LIGHTING_WINDOW) + 1e-3) - 1, np.float32)
 
 
 def _turned(patch: Patch, camera_from_pad: Pose, pixel: complex, shift: complex) -> Pose:
@@ -113,10 +132,10 @@ def _turned(patch: Patch, camera_from_pad: Pose, pixel: complex, shift: complex)
 class _Comparison:
     """Gauss-Newton on the difference between a patch and the pad's picture, over the pose and the streak."""
 
-    def __init__(self, patch: Patch, guess: Pose, on_tags: "np.typing.NDArray[np.bool_]") -> None:
-        self._patch = patch
+    def __init__(self, patch: Patch, guess: Pose, on_tags: Mask, window: int) -> None:
+        self._patch, self._window = patch, (window, window)
         self._mask = on_tags.astype(np.float32)
-        self._shares = 1 / np.maximum(cv2.blur(self._mask, WINDOW), 1e-3)
+        self._shares = 1 / np.maximum(cv2.blur(self._mask, self._window), 1e-3)
         self._seen = self._normalised(patch.grey)
         self._pixels = np.flatnonzero(on_tags)
         rays = patch.rays.ravel()[self._pixels]
@@ -135,11 +154,14 @@ class _Comparison:
             pull = weighted @ misses / (variance * CORRELATED_PIXELS)
             step = covariance @ pull
             pose, streak = nudged(pose, step), streak + complex(*step[6:])
-            if step @ pull < 1 or abs(streak) > LONGEST_STREAK:
+            if (
+                step @ pull * variance * CORRELATED_PIXELS < SETTLED**2 * weights.sum()
+                or abs(streak) > LONGEST_STREAK
+            ):
                 break
         return pose, streak, covariance
 
-    def support(self, counted: "np.typing.NDArray[np.bool_]") -> float | None:
+    def support(self, counted: Mask) -> float | None:
         detail = self._local_mean(self._drawn**2)[counted]
         if detail.sum() < FEWEST_PIXELS:
             return None
@@ -157,11 +179,16 @@ class _Comparison:
         jacobian = np.empty((8, len(self._pixels)), np.float32)
         jacobian[:6] = self._flow[0] * across.take(self._pixels) + self._flow[1] * down.take(self._pixels)
         jacobian[6:] = [(probe - self._drawn).take(self._pixels) / STREAK_PROBE for probe in probes]
-        weights = 1 / (1 + (self._mismatch.take(self._pixels) / HALF_WEIGHT) ** 2)
+        mismatch = self._mismatch.take(self._pixels)
+        weights = 1 / (
+            1
+            + (mismatch / max(HALF_WEIGHT, np.partition(mismatch, len(mismatch) // 4)[len(mismatch) // 4]))
+            ** 2
+        )
         return jacobian, misses.take(self._pixels), weights
 
     def _local_mean(self, values: Light) -> Light:
-        return np.asarray(cv2.blur(values * self._mask, WINDOW) * self._shares, np.float32)
+        return np.asarray(cv2.blur(values * self._mask, self._window) * self._shares, np.float32)
 
     def _normalised(self, grey: Light) -> Light:
         mean = self._local_mean(grey)

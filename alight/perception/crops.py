@@ -8,8 +8,12 @@ import numpy as np
 from alight.perception.camera import Image
 from alight.perception.detector import Detection, Detector
 
-SMALL_CELL, LARGE_CELL = 3.0, 7.0
+SMALL_CELL, LARGE_CELL = 2.75, 6.0
 """Pixels across a tag's cell. Below the first a crop is enlarged; above the second it is halved."""
+CONTRAST_SHARE = 0.25
+"""Of a crop's whole range of grey. Fainter edges are texture or noise."""
+OUTLINE_CELLS = 30
+"""The detector counts about eight points for each pixel of a tag's edge. Far shorter outlines are its bits."""
 
 
 class Crop(NamedTuple):
@@ -43,4 +47,8 @@ def read_crop(detector: Detector, image: Image, crop: Crop) -> list[Detection]:
     if crop.cell < SMALL_CELL:
         part, scale = np.asarray(cv2.resize(part, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)), 0.5
     origin = complex(left, top) + (scale - 1) * (0.5 + 0.5j)
-    return [Detection(tag.id, tag.corners * scale + origin) for tag in detector.detect(part)]
+    darkest, lightest, _, _ = cv2.minMaxLoc(part)
+    tags = detector.detect(
+        part, int(CONTRAST_SHARE * (lightest - darkest)), int(OUTLINE_CELLS * crop.cell / scale)
+    )
+    return [Detection(tag.id, tag.corners * scale + origin) for tag in tags]

@@ -47,6 +47,20 @@ class _CodeBook(ctypes.Structure):
     )
 
 
+class _Options(ctypes.Structure):
+    _fields_ = (
+        ("threads", ctypes.c_int),
+        ("decimation_and_blur", ctypes.c_float * 2),
+        ("refine_edges", ctypes.c_int),
+        ("sharpening", ctypes.c_double),
+        ("debug", ctypes.c_int),
+        ("shortest_outline", ctypes.c_int),
+        ("most_corners", ctypes.c_int),
+        ("line_fitting", ctypes.c_float * 3),
+        ("least_contrast", ctypes.c_int),
+    )
+
+
 class _Found(ctypes.Structure):
     _fields_ = (
         ("code_book", ctypes.c_void_p),
@@ -113,15 +127,25 @@ class Detector:
         add_family(self._handle, _code_book(family), FAMILIES[family].correctable_bits)
         self._detect = _function(library, "apriltag_detector_detect", ctypes.POINTER(_FoundList))
         self._release = _function(library, "apriltag_detections_destroy")
+        self._options = ctypes.cast(self._handle, ctypes.POINTER(_Options)).contents
+        self._stock_outline, self._stock_contrast = (
+            self._options.shortest_outline,
+            self._options.least_contrast,
+        )
         self._one_at_a_time = threading.Lock()
 
-    def detect(self, image: Image) -> list[Detection]:
+    def detect(self, image: Image, least_contrast: int = 0, shortest_outline: int = 0) -> list[Detection]:
+        """Most of the time goes on faint or short outlines, which a caller who knows better can rule out."""
         height, width = image.shape
         if min(height, width) < SMALLEST_IMAGE:
             return []
         packed = np.ascontiguousarray(image, np.uint8)
         with self._one_at_a_time:
-            found = self._detect(self._handle, ctypes.byref(_Picture(width, height, width, packed.ctypes.data)))
+            self._options.least_contrast = max(least_contrast, self._stock_contrast)
+            self._options.shortest_outline = max(shortest_outline, self._stock_outline)
+            found = self._detect(
+                self._handle, ctypes.byref(_Picture(width, height, width, packed.ctypes.data))
+            )
         tags = [found.contents.items[index].contents for index in range(found.contents.count)]
         detections = [Detection(tag.id, np.frombuffer(tag.corners, complex) - PIXEL_CENTRE) for tag in tags]
         self._release(found)

@@ -13,14 +13,16 @@ from alight.perception.camera import Image
 from alight.perception.crops import Crop, halved
 
 NEIGHBOURHOOD = np.ones((5, 5), np.uint8)
-DARK_SHARE = 0.62
+DARK_SHARE = 0.56
 """Ink is at most this share of the grey level of the paper beside it, in any light."""
 FAINTEST_CONTRAST = 12
 SMALLEST_EDGE = 9
-LEAST_FILL = 0.68
+LEAST_FILL = 0.76
 """Of the tightest rectangle round an outline's hull."""
 MOST_OBLONG = 4.0
-MOST_CANDIDATES = 12
+WHITE_BIT = 0.45
+"""Somewhere in its middle, a tag is at least this far from its darkest grey to its lightest. A stone is not."""
+MOST_CANDIDATES = 8
 MARGIN = 0.2
 
 
@@ -39,6 +41,11 @@ def candidates(image: Image, square_cells: int) -> list[Crop]:
             continue
         left, top, width, height = cv2.boundingRect(outline)
         low, high, _, _ = cv2.minMaxLoc(image[top : top + height, left : left + width])
+        middle = image[
+            top + height // 4 : top + height - height // 4, left + width // 4 : left + width - width // 4
+        ]
+        if cv2.minMaxLoc(middle)[1] < low + WHITE_BIT * (high - low):
+            continue
         crop = Crop(left, top, left + width, top + height, edge / square_cells).moved(0, MARGIN * edge + 2)
         scored.append(((high - low) / (high + low + FAINTEST_CONTRAST), crop))
     return [crop for _, crop in sorted(scored, reverse=True)[:MOST_CANDIDATES]]

@@ -26,7 +26,6 @@ from alight.perception.trail import Trail
 SWEEP_EVERY = 20
 """Frames without a tag, between readings of the whole frame."""
 COMPARED_ROWS = slice(None, None, 7)
-LEAST_SUPPORT = 0.4
 NEAR_TAGS, NEAR_RANGES = 0.5, 0.08
 """A pose bears out a prediction within this many of the largest tag, plus this share of the range."""
 
@@ -170,14 +169,14 @@ class _PadFollower:
         whole = self._aligner.refine(image, fix.camera_from_pad, 0j, [tag.id for tag in reading.tags])
         if whole is None or whole.support is None:
             return fix if foreseen or not lone else None
-        if whole.support < LEAST_SUPPORT:
+        if not whole.matches():
             return fix if foreseen else None
         return replace(whole.fix, decoded=True) if whole.fix.across_sigma < fix.across_sigma or lone else fix
 
     def _bridge(self, image: Image, guesses: list[Pose]) -> PadFix | None:
         for guess in guesses:
             found = self._aligner.find(image, guess, self._streak)
-            if found and (found.support or 0) >= LEAST_SUPPORT:
+            if found and found.matches():
                 self._streak = found.streak
                 return found.fix
         return None

@@ -81,14 +81,21 @@ class Board:
         (across, _, left), (_, down, top), _ = texel_from_pad.tolist()
         columns = between_nodes(nodes.real * across + left, CELL)
         rows = between_nodes(nodes.imag * down + top, CELL)
-        return np.asarray(cv2.remap(texture, columns, rows, cv2.INTER_LINEAR, borderValue=(SURROUND,)), np.float32)
+        return np.asarray(
+            cv2.remap(texture, columns, rows, cv2.INTER_LINEAR, borderValue=(SURROUND,)), np.float32
+        )
 
 
 def _blend(behind: Light, light: Light, cover: Light) -> None:
     if cover.min() >= 1:
         behind[...] = light
         return
-    share = between_nodes(cover, CELL)
-    light -= behind
-    light *= np.clip(share, 0, 1, out=share)
-    behind += light
+    cv2.accumulateProduct(cv2.subtract(light, behind, light), ramp(cover, 0.0), behind)
+
+
+def ramp(values: Light, least: float) -> Light:
+    """Values at the mesh's nodes, spread over its pixels and held between `least` and 1."""
+    pixels = between_nodes(values, CELL)
+    cv2.threshold(pixels, 1, 1, cv2.THRESH_TRUNC, pixels)
+    cv2.max(pixels, (least,), pixels)  # type: ignore[call-overload]
+    return pixels

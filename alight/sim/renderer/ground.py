@@ -8,6 +8,7 @@ import numpy as np
 
 from alight.configs.calibration import Calibration
 from alight.frames import shorten
+from alight.perception.camera import Image
 from alight.perception.picture import Light, streaked
 from alight.sim.renderer.shutter import Footprint, Sweep, between_nodes, mesh_of
 
@@ -22,7 +23,8 @@ LONGEST_STREAK = 40
 
 
 @cache
-def _mipmap() -> list[Light]:
+def _mipmap() -> list[Image]:
+    """Each level holds the tile four times, since sampling across a texture's edge is slow."""
     random = np.random.default_rng(0)
     frequency = np.hypot(np.fft.fftfreq(TEXELS)[:, None], np.fft.rfftfreq(TEXELS)).astype(np.float32)
     spectrum = random.standard_normal((*frequency.shape, 2), np.float32).view(np.complex64)[..., 0]
@@ -36,7 +38,7 @@ def _mipmap() -> list[Light]:
     levels = [stones * np.exp(relief * (ROUGHNESS / relief.std()), dtype=np.float32)]
     for _ in range(COARSEST_LEVEL):
         levels.append(cv2.resize(levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    return levels
+    return [np.tile(cv2.convertScaleAbs(level, alpha=255), (2, 2)) for level in levels]
 
 
 class Ground:
@@ -55,10 +57,10 @@ class Ground:
         texture = _mipmap()[level]
         centre = complex(nodes[self._centre])
         shifted = centre + self._offset
-        on_tile = complex(shifted.real % TILE_METRES, shifted.imag % TILE_METRES)
-        texels = (nodes + (on_tile - centre)) * (len(texture) / TILE_METRES)
+        on_tile = complex(shifted.real % TILE_METRES, shifted.imag % TILE_METRES) + TILE_METRES * (0.5 + 0.5j)
+        texels = (nodes + (on_tile - centre)) * (len(texture) / 2 / TILE_METRES)
         columns, rows = (between_nodes(part - 0.5, CELL // SHRINK) for part in (texels.real, texels.imag))
         light = cv2.remap(texture, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
         motion = footprint.in_pixels(2 * (complex(sweep.nodes(self._centre_mesh, 0.5)[0, 0]) - centre))
-        light = streaked(np.asarray(light, np.float32), shorten(motion, LONGEST_STREAK))
+        light = streaked(np.multiply(light, 1 / 255, dtype=np.float32), shorten(motion, LONGEST_STREAK))
         return np.asarray(cv2.resize(light, None, fx=SHRINK, fy=SHRINK), np.float32)

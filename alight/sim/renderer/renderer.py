@@ -13,9 +13,9 @@ from alight.perception.camera import Image
 from alight.perception.layout import Box, sheet_box
 from alight.perception.picture import Light
 from alight.sim.exposure import Exposure, Imaging
-from alight.sim.renderer.board import CELL, Board
+from alight.sim.renderer.board import Board, ramp
 from alight.sim.renderer.ground import Ground
-from alight.sim.renderer.shutter import Nodes, Sweep, between_nodes, sample_times
+from alight.sim.renderer.shutter import Nodes, Sweep, sample_times
 
 SHADOW_LIGHT = 0.2
 SHADOW_REACH = 0.15
@@ -49,7 +49,9 @@ class Renderer:
         times = sample_times(self._imaging, exposure.vibration is not None)
         sweep = partial(Sweep, self._imaging, times)
         over_ground = [exposure.camera_at(time) for time in times]
-        over_pad = [exposure.pad_at(time).inverse() @ pose for time, pose in zip(times, over_ground, strict=True)]
+        over_pad = [
+            exposure.pad_at(time).inverse() @ pose for time, pose in zip(times, over_ground, strict=True)
+        ]
         light = self._ground.draw(sweep(over_ground))
         if self._sign:
             self._sign.draw(sweep([self._sign_from_pad @ pose for pose in over_pad]), light)
@@ -60,8 +62,7 @@ class Renderer:
     def _shade(self, pad_yaw: float, nodes: Nodes, pixel: float) -> Light:
         """The edge keeps its bearing in the world, so it sweeps over a pad that turns."""
         sunward = (nodes * direction(pad_yaw - self._sun)).real - self._shadow_edge
-        share = between_nodes(sunward / (1.5 * pixel) + 0.5, CELL)
-        return np.clip(share, SHADOW_LIGHT, 1, out=share)
+        return ramp(sunward / (1.5 * pixel) + 0.5, SHADOW_LIGHT)
 
     def _read_out(self, light: Light) -> Image:
         # A square root and a table are several times faster than a power.

@@ -93,7 +93,9 @@ class Footprint(NamedTuple):
     @classmethod
     def at(cls, nodes: Nodes, row: int, column: int, cell: int) -> "Footprint":
         here = nodes[row, column]
-        return cls(complex(nodes[row, column - 1] - here) / -cell, complex(nodes[row - 1, column] - here) / -cell)
+        return cls(
+            complex(nodes[row, column - 1] - here) / -cell, complex(nodes[row - 1, column] - here) / -cell
+        )
 
     @property
     def size(self) -> float:
