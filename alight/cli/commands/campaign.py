@@ -1,0 +1,105 @@
+"""`alight campaign`: many simulated flights, and their statistics."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from alight.cli.options import MAX_SEED, JsonOption, OutOption, SetOption
+from alight.cli.output import NOT_DONE, console, print_json, warn
+
+if TYPE_CHECKING:
+    from alight.runtime.campaign.run import Campaign, Progress
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(campaign)
+
+
+def campaign(
+    missions: Annotated[
+        list[str], typer.Argument(metavar="MISSION...", help="Built-in missions or YAML files.")
+    ],
+    runs: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Flights of each mission and swept value.")
+    ] = 20,
+    seed: Annotated[int, typer.Option(metavar="FIRST", min=0, max=MAX_SEED, help="The first seed.")] = 0,
+    sweep: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=A,B", help="Fly each of these values. Repeatable.")
+    ] = None,
+    assignments: SetOption = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Processes. By default, one a core.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Fly on the Dask cluster at this address instead.")
+    ] = None,
+    out: OutOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fly many seeds in the simulator, and report how well it lands. The same --out resumes."""
+    from alight.configs.loading import parse_overrides
+    from alight.runtime.campaign import cases, run
+
+    overrides, swept = parse_overrides(assignments), cases.parse_sweep(sweep)
+    with _progress_bar() as progress:
+        flown = run.campaign(
+            missions,
+            runs,
+            seed=seed,
+            sweep=swept,
+            overrides=overrides,
+            jobs=jobs,
+            scheduler=scheduler,
+            out=out,
+            progress=progress,
+        )
+    _show(flown, as_json)
+    errors = [row.reason for result in flown.results for row in result.rows if row.verdict == "error"]
+    if errors:
+        warn(f"error: {len(errors)} of the flights could not be flown. The first: {errors[0]}")
+        raise typer.Exit(NOT_DONE)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[["Progress"], None]]:
+    """Also says how to resume, if the campaign stops short."""
+    from rich import progress as rich
+
+    screen = console(stderr=True)
+    columns = (rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeRemainingColumn())
+    bar = rich.Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal)
+    task, latest = bar.add_task("flights", total=None), None
+
+    def show(progress: "Progress") -> None:
+        nonlocal latest
+        latest = progress
+        bar.update(task, completed=progress.done, total=progress.total)
+
+    try:
+        with bar:
+            yield show
+    except KeyboardInterrupt:
+        raise typer.Exit(NOT_DONE) from None
+    finally:
+        if latest and 0 < latest.done < latest.total:
+            again = f"--out {shlex.quote(str(latest.folder))}"
+            warn(
+                f"Stopped after {latest.done} of {latest.total} flights. To resume, run it again with {again}"
+            )
+
+
+def _show(flown: "Campaign", as_json: bool) -> None:
+    from alight.runtime.campaign.report import tabulate
+
+    if flown.resumed:
+        warn(f"Resumed: {flown.resumed} of the flights were already in {flown.csv.parent}.")
+    if as_json:
+        for summary in flown.summaries:
+            print_json(summary)
+        return
+    header, rows = tabulate(flown.results)
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(f"\nBrackets hold 95 % intervals.\nFlights: {flown.csv}\nReport:  {flown.report}")

@@ -1,0 +1,1 @@
+"""Re-implementations of the landing logic in common use, to measure alight against."""

@@ -1,0 +1,107 @@
+"""What a campaign flies: each mission with each combination of the swept values."""
+
+import hashlib
+import json
+import math
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+import alight
+from alight.configs.loading import load_mission, parse_value
+from alight.configs.mission import Mission
+from alight.errors import InputError
+from alight.mission.autopilot import Autopilot
+from alight.records.tables import json_line
+from alight.sim.airframe import is_simulated
+from alight.sim.world import World
+
+MAX_CASES = 1000
+
+Source = str | Path | Mission
+Sweep = Mapping[str, Sequence[object]]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    key: str
+    """A digest of every setting. Flights are reused only while it stays the same."""
+    mission: Mission
+    swept: Mapping[str, object]
+    source: Source
+    overrides: Mapping[str, object]
+
+    @property
+    def label(self) -> str:
+        return ", ".join([self.mission.name, *map(spelt, self.swept.values())])
+
+    @property
+    def label_heading(self) -> str:
+        return ", ".join(["Mission", *self.swept])
+
+    def saved_path(self, folder: Path) -> Path | None:
+        """Where a mission that came as an object is kept, so that the command line can fly it too."""
+        return folder / f"mission-{self.key}.yaml" if isinstance(self.source, Mission) else None
+
+    def fly_command(self, seed: int, folder: Path) -> str:
+        saved = self.saved_path(folder)
+        words = ["alight", "fly", str(saved or self.source), "--seed", str(seed)]
+        for key, value in ({} if saved else self.overrides).items():
+            words += ["--set", f"{key}={spelt(value)}"]
+        return shlex.join(words)
+
+
+def plan_cases(sources: Sequence[Source], sweep: Sweep, overrides: Mapping[str, object]) -> list[Case]:
+    """Checks every case before anything flies. Cases with the same settings count once."""
+    if not sources:
+        raise InputError("name at least one mission")
+    for key, values in sweep.items():
+        if isinstance(values, str) or not isinstance(values, Iterable) or not len(values):
+            raise InputError(f"sweep {key}: give a list of one or more values")
+    if len(sources) * math.prod(map(len, sweep.values())) > MAX_CASES:
+        raise InputError(f"the missions and sweeps make more than {MAX_CASES:,} combinations")
+    cases: dict[str, Case] = {}
+    for source, *values in product(sources, *sweep.values()):
+        case = _case(source, dict(zip(sweep, values, strict=True)), overrides)
+        cases.setdefault(case.key, case)
+    return list(cases.values())
+
+
+def _case(source: Source, swept: dict[str, object], overrides: Mapping[str, object]) -> Case:
+    changes = {**{key: value for key, value in overrides.items() if key not in swept}, **swept}
+    mission = load_mission(source, changes)
+    if not is_simulated(mission.vehicle.kind):
+        raise InputError(
+            f"{mission.name}: a campaign flies only simulated vehicles, and vehicle.kind is "
+            f"'{mission.vehicle.kind}'. To try these settings in the simulator, set vehicle.kind=quadrotor."
+        )
+    Autopilot(mission.for_autopilot(), World(mission, 0).capabilities)
+    digest = hashlib.sha256(f"{alight.__version__} {mission.model_dump()!a}".encode()).hexdigest()
+    return Case(digest[:16], mission, swept, source, changes)
+
+
+def parse_sweep(assignments: Iterable[str] | None) -> dict[str, list[object]]:
+    """From the texts of `--sweep KEY=A,B`."""
+    sweep: dict[str, list[object]] = {}
+    for assignment in assignments or ():
+        key, _, text = (part.strip() for part in assignment.partition("="))
+        source = f"--sweep {key}"
+        if text.startswith(("[", "{", "'", '"')):
+            values = parse_value(f"[{text}]", source)
+        else:
+            values = [parse_value(word.strip(), source) for word in text.split(",") if word.strip()]
+        if not key or not isinstance(values, list) or not values:
+            raise InputError(f"--sweep {assignment}: write KEY=A,B, such as sim.wind.speed=2,6,10")
+        sweep.setdefault(key, []).extend(values)
+    return sweep
+
+
+def spelt(value: object) -> str:
+    """A value as `--set` takes it."""
+    if not isinstance(value, str | Path):
+        return json_line(value)
+    text = str(value)
+    plain = text == text.strip() and text[:1] not in "[{'\"" and parse_value(text, "") == text
+    return text if plain else json.dumps(text)

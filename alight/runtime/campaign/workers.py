@@ -1,0 +1,92 @@
+"""Flies trials in this process, in a pool of processes, or on a Dask cluster."""
+
+import signal
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from itertools import islice
+
+from alight.errors import FlightError, InputError
+from alight.runtime.campaign.trial import Row, Trial, fly_trial
+
+QUEUED_PER_WORKER = 4
+"""No more trials than this wait for each worker, so that memory does not grow with the campaign."""
+IDLE_TIMEOUT = 30
+CLUSTER_TIMEOUT = 20
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+
+Rows = Generator[Row, None, None]
+
+
+def in_processes(trials: Iterator[Trial], jobs: int) -> Rows:
+    """A process that dies takes the pool with it. Its trials are then flown singly, to find which."""
+    suspects: list[Trial] = []
+    while True:
+        yield from _in_one_pool(trials, jobs, suspects)
+        if not suspects:
+            return
+        while suspects:
+            culprits: list[Trial] = []
+            yield from _in_one_pool(iter([suspects.pop()]), 1, culprits)
+            yield from (trial.failed(FlightError("the process that flew it died")) for trial in culprits)
+
+
+def _in_one_pool(trials: Iterator[Trial], jobs: int, unfinished: list[Trial]) -> Rows:
+    from loky import ProcessPoolExecutor
+
+    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(
+        jobs, timeout=IDLE_TIMEOUT, initializer=signal.signal, initargs=ignore_ctrl_c, env=ONE_THREAD
+    )
+    try:
+        yield from _as_they_finish(pool, trials, jobs, unfinished)
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def on_cluster(trials: Iterator[Trial], address: str) -> Rows:
+    """Dask itself gives the trials of a worker that dies to the others."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            'a scheduler needs Dask; in a clone of alight, run: pip install ".[cluster]"'
+        ) from None
+    try:
+        client = Client(address, timeout=CLUSTER_TIMEOUT, set_as_default=False)
+    except ValueError as error:
+        raise InputError(f"scheduler '{address}': {error}") from None
+    except OSError:
+        raise FlightError(f"no Dask scheduler answers at {address}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CLUSTER_TIMEOUT)
+        except TimeoutError:
+            raise FlightError(f"the Dask scheduler at {address} has no workers") from None
+        unfinished: list[Trial] = []
+        threads = sum(client.nthreads().values())
+        yield from _as_they_finish(client.get_executor(pure=False), trials, threads, unfinished)
+        if unfinished:
+            raise FlightError(f"the Dask scheduler at {address} was lost")
+
+
+def _as_they_finish(
+    executor: Executor, trials: Iterator[Trial], workers: int, unfinished: list[Trial]
+) -> Rows:
+    """If the executor breaks, it stops, and the trials that were under way are added to `unfinished`."""
+    pending: dict[Future[Row], Trial] = {}
+    while True:
+        for trial in islice(trials, 0 if unfinished else QUEUED_PER_WORKER * workers - len(pending)):
+            try:
+                pending[executor.submit(fly_trial, trial)] = trial
+            except BrokenExecutor:
+                unfinished.append(trial)
+        if not pending:
+            return
+        for future in wait(pending, return_when=FIRST_COMPLETED).done:
+            trial = pending.pop(future)
+            if future.cancelled() or isinstance(future.exception(), BrokenExecutor):
+                unfinished.append(trial)
+            elif error := future.exception():
+                yield trial.failed(error)
+            else:
+                yield future.result()
