@@ -13,7 +13,7 @@ SMALL_CELL, LARGE_CELL = 2.75, 6.0
 CONTRAST_SHARE = 0.25
 """Of a crop's whole range of grey. Fainter edges are texture or noise."""
 OUTLINE_CELLS = 30
-"""The detector counts about eight points for each pixel of a tag's edge. Far shorter outlines are its bits."""
+"""The detector counts some 80 points of outline for each pixel of a cell. Far shorter outlines are bits."""
 
 
 class Crop(NamedTuple):

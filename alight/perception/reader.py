@@ -19,7 +19,7 @@ MARGIN_CELLS = 1.5
 SLACK_ANGLE, CORRECTED_SLACK_ANGLE = 0.035, 0.008
 """How far off a prediction may be, before and after the first tag has corrected it."""
 AGREEMENT_ANGLE, AGREEMENT_SHARE = 0.008, 0.05
-"""Tags agree if no corner misses the joint pose by more than this angle, plus this share of the tag's edge."""
+"""Tags agree if no corner misses the joint pose by more than this angle plus this share of its edge."""
 
 
 class Expected(NamedTuple):

@@ -21,7 +21,7 @@ LEAST_FILL = 0.76
 """Of the tightest rectangle round an outline's hull."""
 MOST_OBLONG = 4.0
 WHITE_BIT = 0.45
-"""Somewhere in its middle, a tag is at least this far from its darkest grey to its lightest. A stone is not."""
+"""Somewhere in its middle, a tag gets this far from its darkest grey to its lightest. A stone does not."""
 MOST_CANDIDATES = 8
 MARGIN = 0.2
 

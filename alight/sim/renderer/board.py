@@ -96,6 +96,4 @@ def _blend(behind: Light, light: Light, cover: Light) -> None:
 def ramp(values: Light, least: float) -> Light:
     """Values at the mesh's nodes, spread over its pixels and held between `least` and 1."""
     pixels = between_nodes(values, CELL)
-    cv2.threshold(pixels, 1, 1, cv2.THRESH_TRUNC, pixels)
-    cv2.max(pixels, (least,), pixels)  # type: ignore[call-overload]
-    return pixels
+    return np.clip(pixels, least, 1)
