@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-import yaml
-
+from alight.configs.stored import read_small_file
+from alight.configs.yaml_text import parse_yaml
 from alight.errors import InputError
 
-MAX_BYTES = 2_000_000
 MAX_SKEW = 0.005
 """As a share of the focal length. Skew is not modelled, so only a trace of it can be dropped."""
 
@@ -37,12 +36,8 @@ def read_calibration(path: Path) -> Mapping[str, Any]:
         if "cam0" in document:
             return _from_kalibr(_by_plain_key(document["cam0"]))
         return _from_camera_info(document)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except (ValueError, yaml.YAMLError, ElementTree.ParseError, RecursionError) as error:
-        raise InputError(
-            f"{path}: cannot be used as a calibration: {' '.join(str(error).split())}"
-        ) from error
+    except (ValueError, ElementTree.ParseError, RecursionError) as error:
+        raise InputError(f"{path}: cannot be used as a calibration: {error}") from error
 
 
 def intrinsics(
@@ -67,15 +62,10 @@ def intrinsics(
 
 
 def _parse(path: Path) -> Any:
-    with path.open("rb") as file:
-        content = file.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise ValueError(f"it is larger than {MAX_BYTES // 1_000_000} MB")
+    content = read_small_file(path)
     if b"<opencv_storage>" in content:
         return _from_xml(ElementTree.fromstring(content))
-    # OpenCV's first line is not YAML. BaseLoader passes over its tags, and leaves every number as text.
-    documents = yaml.load_all(content.replace(b"%YAML:", b"#YAML:", 1), yaml.BaseLoader)
-    return next(documents, None)
+    return parse_yaml(content.replace(b"%YAML:", b"#YAML:", 1), path)  # OpenCV's first line is not YAML.
 
 
 def _from_xml(element: ElementTree.Element) -> Any:
@@ -122,7 +112,7 @@ def _distortion_model(camera: Mapping[str, Any], distortion: list[float]) -> str
     if named and isinstance(named, str):
         return named
     if "fisheyemodel" in camera:
-        return "equidistant" if camera["fisheyemodel"] in ("1", "true", "True") else "plumb_bob"
+        return "equidistant" if camera["fisheyemodel"] in (1, "1") else "plumb_bob"
     if len(distortion) == 4 and any(distortion):
         raise ValueError(
             "four distortion coefficients could be a fisheye's or a pinhole's. "
@@ -139,8 +129,8 @@ def _numbers(camera: Mapping[str, Any], *keys: str) -> list[float]:
     numbers: list[float] = []
     for row in value if isinstance(value, list) else [value]:
         cells = row if isinstance(row, list) else [row]
-        if len(numbers) + len(cells) > 16 or not all(isinstance(cell, str) for cell in cells):
-            raise ValueError("a matrix in it is not a short list of numbers")
+        if not all(isinstance(cell, str | int | float) for cell in cells):
+            raise ValueError("a matrix in it is not a list of numbers")
         numbers += map(float, cells)
     if not all(map(math.isfinite, numbers)):
         raise ValueError("it holds a number that is not finite, so the calibration failed")

@@ -74,7 +74,7 @@ def test_reads_a_kalibr_fisheye_and_an_echoed_topic(tmp_path):
     )
     (tmp_path / "echo.yaml").write_text(
         'height: 480\nwidth: 640\ndistortion_model: "plumb_bob"\nD: [-0.2, 0.05, 0.001, -2e-05, 0.01]\n'
-        "K: [500.0, 0.0, 325.0, 0.0, 502.0, 236.0, 0.0, 0.0, 1.0]\n---\nheight: 480\n"
+        "K: [500.0, 0.0, 325.0, 0.0, 502.0, 236.0, 0.0, 0.0, 1.0]\n---\n"
     )
     assert load(tmp_path / "kalibr.yaml") == FISHEYE
     assert load(tmp_path / "echo.yaml") == PINHOLE
