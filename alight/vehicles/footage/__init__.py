@@ -1,0 +1,1 @@
+"""Pictures that were saved earlier: videos, photos, ROS bags and flight logs."""
