@@ -1,0 +1,1 @@
+"""Pads on paper: designing a layout, and writing it at true scale."""
