@@ -1,0 +1,1 @@
+"""Calibrates a camera from footage of a flat target."""

@@ -1,0 +1,74 @@
+"""Measures a tag's corners well enough to calibrate on.
+
+The detector fits straight lines to edges that the lens has bent, which puts focal lengths out by up to 2 %.
+Here each edge is traced as a parabola instead.
+"""
+
+import cv2
+import numpy as np
+
+from alight.perception.camera import Floats, Image, Points
+from alight.perception.pose import NEXT, PREVIOUS
+
+ALONG = np.linspace(0.08, 0.92, 32)
+ACROSS = np.linspace(-1, 1, 25)
+POWERS = np.vander(ALONG, 3, increasing=True)
+WIDEST_REACH = 6.0
+SMALLEST_CELL = 2.5
+"""Pixels. In a smaller tag, blur from the next edge moves this one."""
+ROUGHEST_EDGE = 0.04
+"""In cells. An edge that is rougher than this is partly hidden, or lost in glare."""
+PASSES = 2
+
+
+def traced_corners(image: Image, corners: Points, cells: int) -> Points | None:
+    """None for a tag that is too small, too rough, or too near the picture's edge."""
+    sides = corners[NEXT] - corners
+    normals = 1j * sides / np.abs(sides)
+    cell = np.abs((sides[NEXT] * normals.conjugate()).real) / cells
+    if cell.min() < SMALLEST_CELL:
+        return None
+    reach = np.minimum(cell / 2, WIDEST_REACH)
+    curves = np.zeros((4, 3))
+    for _ in range(PASSES):
+        bends = curves @ POWERS.T
+        places = corners[:, None] + sides[:, None] * ALONG + normals[:, None] * bends
+        profiles = _sample(image, places[..., None] + (normals * reach)[:, None, None] * ACROSS)
+        if profiles is None:
+            return None
+        bends += _crossings(profiles) * reach[:, None]
+        curves = np.linalg.lstsq(POWERS, bends.T)[0].T
+    if np.any((bends - curves @ POWERS.T).std(axis=1) > ROUGHEST_EDGE * cell + 0.1):
+        return None
+    at_start, at_end = curves[:, 0], curves.sum(axis=1)
+    before = normals[PREVIOUS]
+    return (
+        corners + 1j * (at_start * before - at_end[PREVIOUS] * normals) / (before.conjugate() * normals).imag
+    )
+
+
+def outward(corners: Points) -> Points:
+    """How the corners of tags (…, 4) move when every edge moves out by a pixel, up to one common sign."""
+    sides = corners[..., NEXT] - corners
+    along = sides / np.abs(sides)
+    before = along[..., PREVIOUS]
+    return (before - along) / np.abs((along.conjugate() * before).imag)
+
+
+def _sample(image: Image, points: Points) -> Floats | None:
+    columns, rows = (part.reshape(-1, len(ACROSS)).astype(np.float32) for part in (points.real, points.imag))
+    if (
+        min(columns.min(), rows.min()) < 0
+        or columns.max() > image.shape[1] - 1
+        or rows.max() > len(image) - 1
+    ):
+        return None
+    return cv2.remap(image, columns, rows, cv2.INTER_LINEAR).reshape(points.shape).astype(np.float64)
+
+
+def _crossings(profiles: Floats) -> Floats:
+    """Where each profile passes its middle grey, from -1 to 1. Only the steep middle half has a say."""
+    first, last = profiles[..., :1], profiles[..., -1:]
+    contrast = np.where(last == first, 1.0, last - first)
+    risen = np.clip(2 * (profiles - first) / contrast - 0.5, 0, 1)
+    return 1 - np.asarray(np.trapezoid(risen, ACROSS))
