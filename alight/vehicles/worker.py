@@ -35,7 +35,7 @@ class Worker:
                 pass_fds=[theirs.fileno()],
                 env=os.environ | _ONE_THREAD,
                 # Ctrl-C starts a landing, for which the worker is still needed.
-                start_new_session=True,
+                process_group=0,
             )
         self.pid = self._process.pid
         self.connection = Connection(ours.detach())

@@ -202,10 +202,11 @@ class MavlinkEmulator(Emulator):
                 self.endpoint.send(
                     reports.distance_sensor(reading, self.mission.rangefinders[reading.sensor])
                 )
-        if not readings.telemetry:
-            return
-        before, self.estimate = self.estimate, readings.telemetry[-1]
-        self._body_rates = reports.body_rates(before, self.estimate)
+        for sample in readings.telemetry:
+            self._stream(sample)
+
+    def _stream(self, sample: Telemetry) -> None:
+        self._body_rates, self.estimate = reports.body_rates(self.estimate, sample), sample
         status = self._status()
         for message, report in reports.REPORTS.items():
             stream = self.streams.get(message)
