@@ -79,9 +79,10 @@ class Ros2Emulator(Emulator):
             self._armed.publish(Bool(data=self.world.armed))
         if self._status.due(self.world.time):
             self._battery.publish(BatteryState(percentage=float(self.world.battery.charge), present=True))
-            if self._operator and self._operator.service_is_ready():
-                self._operator.call_async(Trigger.Request())
+            if self.world.armed:
                 self._operator = None
+            elif self._operator and self._operator.service_is_ready():
+                self._operator.call_async(Trigger.Request())
 
     def show(self, image: Image) -> None:
         height, width = image.shape

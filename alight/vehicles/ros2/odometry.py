@@ -25,7 +25,7 @@ class OdometryReader:
     def __init__(self, twist_in_body: bool) -> None:
         self._twist_in_body = twist_in_body
         self._clock = SenderClock()
-        self._last: Telemetry | None = None
+        self.latest: Telemetry | None = None
 
     def read(self, message: Any, arrival_time: float) -> Telemetry | None:
         """None for a message with no estimate. Odometry has no reset counter, so jumps are counted here."""
@@ -39,7 +39,7 @@ class OdometryReader:
             velocity = rotate(rotation, velocity)
         time = self._clock.when(seconds(message.header.stamp), arrival_time)
         resets = 0
-        if last := self._last:
+        if last := self.latest:
             step = time - last.time
             slip = math.dist(position, add(last.position, scale(last.velocity, step)))
             alignment = abs(sum(a * b for a, b in zip(rotation, last.world_from_body, strict=True)))
@@ -48,5 +48,5 @@ class OdometryReader:
                 slip > POSITION_JUMP + UNEXPLAINED_SPEED * step or turn > HEADING_JUMP + FASTEST_TURN * step
             )
             resets = last.reset_count + jumped
-        self._last = Telemetry(time, position, velocity, rotation, reset_count=resets)
-        return self._last
+        self.latest = Telemetry(time, position, velocity, rotation, reset_count=resets)
+        return self.latest

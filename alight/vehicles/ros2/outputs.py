@@ -6,8 +6,8 @@ from typing import Any
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from std_msgs.msg import String
 
-from alight.frames import Quaternion, Vec3, direction, from_euler
-from alight.messages import Command, Decision, PadEstimate
+from alight.frames import Quaternion, Vec3, add, direction, from_euler, scale, subtract
+from alight.messages import Command, Decision, PadEstimate, Telemetry, VehicleState
 from alight.vehicles.ros2.graph import Graph
 from alight.vehicles.ros2.options import Ros2Options
 from alight.vehicles.vehicle import Clock
@@ -67,13 +67,13 @@ class Outputs:
         """Not even a stop may be sent over a pilot's own commands."""
         self._commanded_at = None
 
-    def announce(self, decision: Decision) -> None:
+    def announce(self, decision: Decision, odometry: Telemetry) -> None:
         if decision.mode != self._mode:
             self._mode = decision.mode
             self._state.publish(String(data=decision.mode))
-        if decision.pad and self._clock() - self._posed_at >= POSE_PERIOD:
+        if decision.pad and decision.vehicle and self._clock() - self._posed_at >= POSE_PERIOD:
             self._posed_at = self._clock()
-            self._pad_pose.publish(self._pose_of(decision.pad))
+            self._pad_pose.publish(self._pose_of(decision.pad, decision.vehicle, odometry))
 
     def _publish(self, twist: Twist) -> None:
         if self._options.stamped:
@@ -82,7 +82,10 @@ class Outputs:
         else:
             self._velocity.publish(twist)
 
-    def _pose_of(self, pad: PadEstimate) -> PoseStamped:
+    def _pose_of(self, pad: PadEstimate, vehicle: VehicleState, odometry: Telemetry) -> PoseStamped:
+        """The core's world starts at the take-off point, and the odometry's wherever it likes."""
+        body = add(odometry.position, scale(odometry.velocity, vehicle.time - odometry.time))
+        position = add(body, subtract(pad.position, vehicle.position))
         message = self._graph.stamped(PoseStamped(), self.world_frame)
-        fill_pose(message.pose, pad.position, from_euler(0.0, 0.0, pad.yaw))
+        fill_pose(message.pose, position, from_euler(0.0, 0.0, pad.yaw))
         return message

@@ -75,7 +75,7 @@ class Ros2(Vehicle):
         self._battery: float | None = None
         self._full_charge = 1.0
         self._authority = Authority.AVAILABLE
-        self._engaged = self._manual = self._landed = False
+        self._running = self._engaged = self._manual = self._landed = False
         self._heading = self._climb_asked = self._moving_at = self._stamp_age = 0.0
 
     def open(self) -> None:
@@ -125,7 +125,9 @@ class Ros2(Vehicle):
             self._motors.obey(command.request, self._landed)
 
     def announce(self, decision: Decision) -> None:
-        self._outputs.announce(decision)
+        self._running = True
+        if odometry := self._odometry.latest:
+            self._outputs.announce(decision, odometry)
 
     def open_camera(self) -> Camera:
         assert self._graph
@@ -156,6 +158,8 @@ class Ros2(Vehicle):
             graph.close()
 
     def _take_order(self, order: Order, _request: Any) -> tuple[bool, str]:
+        if not self._running:
+            return False, "the preflight check has not been passed and confirmed yet"
         if self._authority is Authority.TAKEN:
             return False, "a pilot has taken over"
         self._orders.append(order)

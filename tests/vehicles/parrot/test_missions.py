@@ -1,4 +1,4 @@
-"""Whole missions in lockstep: the core, the adapters' shared logic and the emulated flight, without sockets."""
+"""Whole missions in lockstep: the core, the adapters' shared logic and the emulated flight."""
 
 from dataclasses import replace
 
