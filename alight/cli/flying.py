@@ -10,7 +10,8 @@ from alight.cli.flight_progress import Progress
 from alight.cli.output import NOT_DONE, console, print_json, warn
 from alight.configs.mission import Mission
 from alight.records.report.wording import figures, verdict
-from alight.runtime.flight import Flight, fly
+from alight.runtime.flight import fly
+from alight.runtime.flight_records import Flight
 from alight.vehicles.vehicle import Finding
 
 COLOURS = {"good": "bold green", "warn": "bold yellow", "bad": "bold red"}

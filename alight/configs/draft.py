@@ -4,6 +4,7 @@ import re
 import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -50,9 +51,11 @@ class Draft(Generic[Model]):
         self.model = model
         self.values: dict[str, Any] = {}
         self.places: dict[Keys, Place] = {(): Place(source)}
+        self._stated: set[Place] = set()
 
     def lay(self, stated: Any, source: str, folder: Path = Path()) -> None:
         """Sections merge key by key. Lists and stored files are replaced whole."""
+        self._stated.clear()
         self.values = self._combine(self.values, stated, declared(self.model), Place(source, folder))
 
     def validate(self) -> Model:
@@ -111,18 +114,22 @@ class Draft(Generic[Model]):
             raise place.refusal(f"expected settings such as '{example}: ...', not {reprlib.repr(new)}")
         names = {fold(name): name for name in settings}
         values = dict(old) if isinstance(old, dict) else {}
-        seen = set()
         for key, value in (new or {}).items():
             head, _, rest = str(key).partition(".")
             name = names.get(fold(head))
             if name is None:
                 raise place.at(key).refusal(self._unknown(head, section, place))
-            if fold(key) in seen:
-                raise place.at(key).refusal("given twice")
-            seen.add(fold(key))
+            if not rest:
+                self._refuse_repeat(place.at(name), key)
             stated = _Dotted({rest: value}) if rest else value
             values[name] = self._combine(values.get(name), stated, settings[name], place.at(name))
         return values
+
+    def _refuse_repeat(self, place: Place, key: str) -> None:
+        """Finds what YAML cannot: one setting in two letter cases, or both dotted and nested."""
+        if place in self._stated:
+            raise place.refusal(f"given twice, the second time as '{key}'")
+        self._stated.add(place)
 
     def _unknown(self, key: str, section: type[BaseModel], place: Place) -> str:
         if ":" in key or "=" in key:
@@ -170,10 +177,14 @@ def _single_value(value: Any, setting: Declared, place: Place) -> Any:
     for choice in setting.choices:
         if fold(choice) == fold(value):
             return choice
-    if "plug-in" in setting.sentence or (str in setting.types and not setting.takes_class):
+    if _is_plug_in(value) if setting.takes_class else str in setting.types:
         return value
     choices = ", ".join([*setting.choices, ANY_CLASS] if setting.takes_class else setting.choices)
     raise place.refusal(f"{reprlib.repr(value)} is not one of {choices}.{suggestion(value, setting.choices)}")
+
+
+def _is_plug_in(name: str) -> bool:
+    return any(point.group.startswith("alight.") for point in entry_points(name=name))
 
 
 def _explain(problem: ErrorDetails) -> str:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from glob import glob
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -48,11 +49,12 @@ def locate(folder: str, name: str | Path, beside: Path = Path()) -> Path:
     known = built_ins(folder)
     if isinstance(name, str) and name.lower() in known:
         return known[name.lower()]
-    path = beside / os.path.expanduser(name)  # noqa: PTH111 - pathlib's version raises on an unknown user
-    if os.path.exists(path):  # noqa: PTH110 - pathlib's version raises on a name that is too long
+    # Not pathlib's methods, which raise on an unknown user or a name that is too long.
+    path = beside / os.path.expanduser(name)  # noqa: PTH111
+    if os.path.exists(path):  # noqa: PTH110
         return path
     names = f", and it is none of the built-in {folder} ({', '.join(known)})" if known else ""
-    neighbours = [str(Path(name).parent / file.name) for file in path.parent.glob("*.y*ml")]
+    neighbours = [str(Path(name).parent / file) for file in glob("*.y*ml", root_dir=path.parent)]  # noqa: PTH207
     raise InputError(f"there is no file {path}{names}.{suggestion(str(name), [*known, *neighbours])}")
 
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+Style = Literal["line", "dashed", "dots", "marked", "bars"]
+
 BLUE, ORANGE, GREEN, RED, GREY, INK = "#1f6fb2", "#e07b1a", "#2a9461", "#c93c37", "#7b8794", "#27313b"
 PALETTE = (BLUE, ORANGE, GREEN, RED, "#8256b8", "#18a0ae", "#9a6a43", GREY)
 MOST_POINTS = 2000
@@ -58,7 +60,7 @@ class Series:
     xs: Any
     ys: Any
     """NaN or None leaves a gap."""
-    style: Literal["line", "dashed", "dots", "marked", "bars"] = "line"
+    style: Style = "line"
     colour: str | None = None
 
 

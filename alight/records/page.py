@@ -10,6 +10,7 @@ from typing import Literal
 import alight
 from alight.configs.stored import write_file
 from alight.records.charts import Chart
+from alight.records.strips import Strip
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,7 @@ class Picture:
         return f"data:image/jpeg;base64,{b64encode(self.jpeg).decode()}"
 
 
-Block = Heading | Paragraph | Facts | Table | Listing | Picture | Chart
+Block = Heading | Paragraph | Facts | Table | Listing | Picture | Chart | Strip
 
 
 def render_page(title: str, blocks: Iterable[Block], subtitle: str = "", badge: Badge | None = None) -> str:

@@ -17,6 +17,8 @@ PICTURE_PERIOD = 0.5
 PICTURE_QUALITY = 85
 WAITING_TICKS = 1500
 WAITING_FRAMES = 16
+WAITING_IN_LOCKSTEP = 20
+"""A simulation would otherwise run far ahead of its log."""
 
 
 class Recorder:
@@ -26,7 +28,9 @@ class Recorder:
         lockstep = start.kind == "simulated"
         self._film = _Film(video, calibration) if video else None
         self._log = LogWriter(log, start)
-        self._writing = Background(WAITING_TICKS, lockstep, when_idle=self._log.flush)
+        self._writing = Background(
+            WAITING_IN_LOCKSTEP if lockstep else WAITING_TICKS, lockstep, when_idle=self._log.flush
+        )
         self._encoding = Background(WAITING_FRAMES, lockstep)
         self._ticks = 0
         self._first_time = 0.0

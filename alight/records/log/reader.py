@@ -84,7 +84,7 @@ class FlightLog:
     def entries(self, *wanted: Topic[Any]) -> Iterator[Entry]:
         """In the order written, up to the end of the file or the first damage."""
         by_name = {topic.name: topic for topic in wanted}
-        by_channel = {}
+        by_channel: dict[int, Topic[Any]] = {}
         for record in self._records():
             if isinstance(record, Message) and (topic := by_channel.get(record.channel_id)):
                 yield Entry(topic, record.sequence, self._decode(topic, record.data))

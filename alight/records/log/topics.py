@@ -12,6 +12,7 @@ from alight.messages import Capabilities, Decision, Observation, Outcome, Score,
 from alight.records.log import foxglove
 
 Message = TypeVar("Message")
+Kind = Literal["simulated", "emulated", "real"]
 
 FORMAT_VERSION = 1
 EXACT = ConfigDict(ser_json_inf_nan="strings")
@@ -25,7 +26,7 @@ class Start:
     settings: dict[str, Any]
     capabilities: Capabilities
     seed: int
-    kind: Literal["simulated", "emulated", "real"]
+    kind: Kind
     started: str
     """The date and time, in ISO 8601."""
     program_version: str
@@ -40,7 +41,7 @@ class Finish:
     warnings: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Topic(Generic[Message]):
     name: str
     kind: type[Message]
@@ -49,7 +50,7 @@ class Topic(Generic[Message]):
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
         # An adapter of a bare dataclass takes no configuration; one of a union does.
-        return TypeAdapter(self.kind | None, config=EXACT)  # type: ignore[call-overload]
+        return TypeAdapter(self.kind | None, config=EXACT)  # type: ignore[arg-type]
 
     def encode(self, message: Message) -> bytes:
         return self._adapter.dump_json(message, warnings=False, fallback=lambda array: array.tolist())

@@ -87,7 +87,10 @@ def _modes(history: History) -> Iterator[Block]:
 
 
 def _pictures(log: FlightLog, history: History) -> Iterator[Block]:
-    snapshots = history.snapshots[-MOST_PICTURES:]
+    snapshots = history.snapshots
+    if len(snapshots) > MOST_PICTURES:
+        step = (len(snapshots) - 1) / (MOST_PICTURES - 1)
+        snapshots = [snapshots[round(index * step)] for index in range(MOST_PICTURES)]
     if snapshots:
         yield Heading("What the camera saw")
     for snapshot in snapshots:

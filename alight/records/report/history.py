@@ -4,20 +4,23 @@ import math
 from array import array
 from bisect import bisect_right
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alight.frames import Vec2, Vec3, direction, horizontal
+from alight.frames import Vec2, Vec3, direction, horizontal, norm
 from alight.messages import Decision, Observation, Sighting, Transition, TrueState
 from alight.records.log import foxglove, topics
 from alight.records.log.reader import Entry, FlightLog
-from alight.records.log.topics import Finish
+from alight.records.log.topics import Finish, Topic
 
 Floats = NDArray[np.float64]
 UNKNOWN: Vec3 = (math.nan, math.nan, math.nan)
 REMEMBERED_SIGHTINGS = 1000
+TROUBLES = ("go_around", "brake", "failsafe.hold", "link_lost")
 
 
 class Motion:
@@ -78,26 +81,23 @@ class History:
         self.video_delay: float | None = None
         self.estimated_touchdown: Vec2 | None = None
         self._snapshots: dict[str, Snapshot] = {}
+        self._searching: dict[int, Snapshot] = {}
         self._sightings: OrderedDict[int, Sighting] = OrderedDict()
-        readers = {
-            topics.OBSERVATION.name: self._take_observation,
-            topics.DECISION.name: self._take_decision,
-            topics.TRUTH.name: self._take_truth,
+        readers: dict[Topic[Any], Callable[[Entry], None]] = {
+            topics.OBSERVATION: lambda entry: self._take_observation(entry.message),
+            topics.DECISION: lambda entry: self._take_decision(entry.message),
+            topics.TRUTH: lambda entry: self._take_truth(entry.message),
+            topics.IMAGE: self._take_picture,
+            topics.FINISH: self._take_finish,
         }
-        for entry in log.entries(
-            topics.OBSERVATION, topics.DECISION, topics.TRUTH, topics.IMAGE, topics.FINISH
-        ):
-            if entry.topic is topics.IMAGE:
-                self._take_picture(entry)
-            elif entry.topic is topics.FINISH:
-                self.finish = entry.message
-            else:
-                readers[entry.topic.name](entry.message)  # type: ignore[operator]
+        for entry in log.entries(*readers):
+            readers[entry.topic](entry)
 
     @property
     def snapshots(self) -> list[Snapshot]:
-        """The first sight of the pad, the start of the last stay in each mode, and the last picture."""
-        by_time = {snapshot.time: snapshot for snapshot in self._snapshots.values()}
+        """The first sight of the pad, one for each halving of the distance to it, troubles, and the last."""
+        searching = () if self.frames_with_pad else self._searching.values()
+        by_time = {snapshot.time: snapshot for snapshot in (*searching, *self._snapshots.values())}
         return [by_time[time] for time in sorted(by_time)]
 
     @property
@@ -139,16 +139,25 @@ class History:
         vehicle, pad = truth.world_from_body.position, truth.world_from_pad.position
         self.truth.add(self.duration, vehicle, truth.velocity, pad, truth.pad_velocity)
 
+    def _take_finish(self, entry: Entry) -> None:
+        self.finish = entry.message
+
     def _take_picture(self, entry: Entry) -> None:
         arrival = foxglove.seconds(entry.message.timestamp)
         changes = bisect_right(self.transitions, arrival, key=lambda change: change.time)
         change = self.transitions[changes - 1] if changes else None
         mode = change.target if change else self.first_mode
         sighting = self._sightings.get(entry.sequence)
-        snapshot = self._snapshots["last"] = Snapshot(arrival - self.start, mode, entry, sighting)
+        snapshot = Snapshot(arrival - self.start, mode, entry, sighting)
+        self._snapshots["last"] = snapshot
         if sighting and sighting.pad:
             self._snapshots.setdefault("first sight", snapshot)
-        kept = self._snapshots.get(mode)
-        worth_showing = mode.startswith("airborne") and mode != "airborne.takeoff"
-        if change and worth_showing and (kept is None or kept.time < change.time - self.start):
-            self._snapshots[mode] = snapshot
+            self._snapshots[f"{_octave(norm(sighting.pad.camera_from_pad.position))} away"] = snapshot
+        elif not self.frames_with_pad:
+            self._searching[_octave(snapshot.time)] = snapshot
+        if any(trouble in mode for trouble in TROUBLES):
+            self._snapshots.setdefault(mode, snapshot)
+
+
+def _octave(value: float) -> int:
+    return math.frexp(value)[1]

@@ -8,7 +8,7 @@ import numpy as np
 from alight.configs.mission import Mission
 from alight.frames import Vec2
 from alight.perception.layout import Box, black_boxes, sheet_box
-from alight.records.charts import BLUE, GREEN, GREY, INK, ORANGE, RED, Band, Chart, Outline, Series
+from alight.records.charts import BLUE, GREEN, GREY, INK, ORANGE, RED, Band, Chart, Outline, Series, Style
 from alight.records.report.history import Floats, History, Motion
 
 SHADED_MODES = ("explore", "track", "land", "avoid", "manual", "failsafe")
@@ -34,22 +34,25 @@ def from_the_side(motion: Motion, wide: bool) -> Chart:
 def _tracks(motion: Motion, onto_page: Floats) -> list[Series]:
     vehicle, pad = motion.vehicle @ onto_page, motion.pad @ onto_page
     return [
-        Series("pad", *pad.T, "line", ORANGE),
-        Series("vehicle", *vehicle.T, "line", BLUE),
-        Series("start", *vehicle[:1].T, "dots", GREEN),
-        Series("end", *vehicle[-1:].T, "dots", INK),
+        Series("pad", pad[:, 0], pad[:, 1], "line", ORANGE),
+        Series("vehicle", vehicle[:, 0], vehicle[:, 1], "line", BLUE),
+        Series("start", vehicle[:1, 0], vehicle[:1, 1], "dots", GREEN),
+        Series("end", vehicle[-1:, 0], vehicle[-1:, 1], "dots", INK),
     ]
 
 
 def over_time(history: History, gear_height: float) -> list[Chart]:
     heights, misses = [], []
-    sources = (("true", history.truth, "line", BLUE), ("estimated", history.estimate, "dashed", RED))
+    sources: tuple[tuple[str, Motion, Style, str], ...] = (
+        ("true", history.truth, "line", BLUE),
+        ("estimated", history.estimate, "dashed", RED),
+    )
     for name, motion, style, colour in sources:
         if motion:
             east, north, up = (motion.vehicle - motion.pad).T
             miss = np.maximum(np.hypot(east, north), SMALLEST_MISS)
-            heights.append(Series(name, motion.times, up - gear_height, style, colour))  # type: ignore[arg-type]
-            misses.append(Series(name, motion.times, miss, style, colour))  # type: ignore[arg-type]
+            heights.append(Series(name, motion.times, up - gear_height, style, colour))
+            misses.append(Series(name, motion.times, miss, style, colour))
     motion = history.truth or history.estimate
     if not history.truth:
         heights.append(Series("above the take-off point", motion.times, motion.vehicle[:, 2], "line", BLUE))
