@@ -12,7 +12,7 @@ search:
   altitude: 2
   speed: 0.7
   # From this low the camera does not span the 1.5 m either side of the route, so the search weaves.
-  path: [[0, 0], [3.5, 0], [4.5, 0.7], [6.5, -0.7], [8.5, 0.7], [10.5, -0.7], [12.5, 0.7], [14.5, -0.7], [20, 0]]
+  path: [[0, 0], [3.5, 0], [4.5, 1.3], [6, -1.3], [7.5, 1.3], [9, -1.3], [10.5, 1.3], [12, -1.3], [13.5, 1.3], [15, -1.3]]
 safety:
   max_speed: 1.2
 sim:

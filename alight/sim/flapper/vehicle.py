@@ -25,7 +25,7 @@ class FlapperOptions(Section):
 
 
 class Flapper(AttitudeAirframe):
-    velocity_gains = VelocityGains(horizontal=PidGains(p=3.0, i=1.0), vertical=PidGains(p=6.0, i=8.0))
+    velocity_gains = VelocityGains(horizontal=PidGains(p=3.0, i=4.0), vertical=PidGains(p=6.0, i=8.0))
     capabilities = Capabilities(
         max_speed=1.2,
         max_tilt=0.55,
