@@ -31,7 +31,8 @@ def read_small_file(path: Path) -> bytes:
 
 
 def read_yaml(path: Path) -> Any:
-    return parse_yaml(read_small_file(path), path)
+    # Text pasted from a web page often has no-break spaces, which look like YAML's spaces but are not.
+    return parse_yaml(read_small_file(path).replace("\N{NO-BREAK SPACE}".encode(), b" "), path)
 
 
 def built_ins(folder: str) -> dict[str, Path]:

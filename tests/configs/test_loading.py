@@ -59,6 +59,7 @@ def test_every_built_in_loads_and_describes_itself(name):
         MISSION.encode("utf-8-sig"),
         MISSION.encode("utf-16"),
         MISSION.upper(),
+        MISSION.replace(" ", "\N{NO-BREAK SPACE}"),
         f"# A title\n\n---\n{MISSION}\n\n---\n",
         MISSION.replace("gear_height", "Gear Height").replace("false", "off").replace("2.5", '"2.5"'),
         MISSION.replace("landing:\n  enabled", "landing.enabled") + "safety:\n  # ceiling: 10\n",
