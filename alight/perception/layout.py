@@ -13,7 +13,9 @@ from alight.perception.detector import BLACK, WHITE, tag_cells
 
 UNIT_CORNERS = np.array([-0.5 - 0.5j, 0.5 - 0.5j, 0.5 + 0.5j, -0.5 + 0.5j])
 READABLE_CELL = 2.2
-"""Pixels across one cell of the smallest tag that is read in nine frames of ten, anywhere in the image."""
+"""Pixels across one cell of the smallest tag that is read anywhere in the image, through a little blur."""
+ENOUGH_TAGS = 4
+"""For one pose. More cost time, and add nothing that a calibration's errors would not swamp."""
 
 
 class Box(NamedTuple):

@@ -14,12 +14,14 @@ from alight.perception.layout import UNIT_CORNERS
 NEXT, PREVIOUS = [1, 2, 3, 0], [3, 0, 1, 2]
 CHORD_POINTS = np.array([0.5 - 0.5 / math.sqrt(3), 0.5 + 0.5 / math.sqrt(3)])[:, None, None]
 """A line fitted to an edge that the lens has bent crosses it at these shares of its length."""
-CORNER_NOISE = 0.12
+CORNER_NOISE = 0.1
 """Pixels. The least error assumed of a corner, however well the corners agree."""
 EDGE_SHIFT_SPREAD = 0.5
 """Pixels by which blur and gamma may move all black edges in or out, before the corners say more."""
-RESIDUAL_INFLATION = 1.5
-"""What the fit cannot explain is mostly shared by neighbouring corners, and averages out slowly."""
+PRIOR = np.diag([0.0] * 6 + [EDGE_SHIFT_SPREAD**-2])
+HIDDEN_WARP = 6.0
+"""Corners that scatter by more than noise show a warped picture, as from a rolling shutter or a poor
+calibration. The pose soaks up most of such a warp, so the excess counts this many times."""
 MIRROR_ODDS = 16.0
 """The chi-square by which the mirrored tilt must fit worse to be ruled out."""
 MIRROR_SCREEN = 3.0
@@ -30,14 +32,18 @@ PINHOLE = np.eye(3)
 class Fit(NamedTuple):
     camera_from_pad: Pose
     information: Floats
-    """Of translation in the camera's frame, then rotation in the pad's, for errors of one pixel."""
+    """Of the terms of `nudged` and then the edge shift, for errors of one pixel."""
     errors: Floats
     """Pixels, for each corner of each tag."""
 
     @property
+    def scatter(self) -> float:
+        return math.sqrt(self.cost / (2 * self.errors.size - 6))
+
+    @property
     def noise(self) -> float:
-        spare = 2 * self.errors.size - 6
-        return math.hypot(CORNER_NOISE, RESIDUAL_INFLATION * math.sqrt(self.cost / spare))
+        """The error of independent corners that would move the pose as far as the real errors do."""
+        return math.hypot(CORNER_NOISE, self.scatter, HIDDEN_WARP * max(self.scatter - CORNER_NOISE, 0))
 
     @property
     def cost(self) -> float:
@@ -68,6 +74,7 @@ def ray_jacobian(camera_from_pad: Pose, points: Points) -> tuple[Points, Points]
 
 
 def nudged(camera_from_pad: Pose, step: Floats) -> Pose:
+    """Moved along the camera's three axes, and turned about the pad's."""
     x, y, z, roll, pitch, yaw = step[:6].tolist()
     turn = from_rotation_vector((roll, pitch, yaw))
     return Pose(add(camera_from_pad.position, (x, y, z)), multiply(camera_from_pad.rotation, turn))
@@ -128,8 +135,7 @@ class CornerSolver:
             jacobian[:6] = changes * self._pixels_per_ray
             misses = (self._rays - rays) * self._pixels_per_ray
             information = rows @ rows.T
-            information[6, 6] += (CORNER_NOISE / EDGE_SHIFT_SPREAD) ** 2
-            step = np.linalg.solve(information, rows @ misses.view(np.float64))
+            step = np.linalg.solve(information + CORNER_NOISE**2 * PRIOR, rows @ misses.view(np.float64))
             pose = nudged(pose, step)
         return Fit(pose, information, np.abs(misses - step @ jacobian).reshape(-1, 4))
 
@@ -137,8 +143,8 @@ class CornerSolver:
 def choose(fits: list[Fit], expected: Pose | None) -> PadFix:
     """The fix from one fit or two. Where the corners cannot decide the tilt, the sigmas span both."""
     best = fits[0]
-    covariance = np.linalg.inv(best.information)[:6, :6] * best.noise**2
-    if len(fits) == 1 or fits[1].cost - best.cost > MIRROR_ODDS * best.noise**2:
+    covariance = np.linalg.inv(best.information / best.noise**2 + PRIOR)[:6, :6]
+    if len(fits) == 1 or fits[1].cost - best.cost > MIRROR_ODDS * (CORNER_NOISE**2 + 2 * best.scatter**2):
         return fix_from(best.camera_from_pad, covariance)
     poses = [fit.camera_from_pad for fit in fits]
     if expected:

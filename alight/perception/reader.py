@@ -9,13 +9,15 @@ from alight.frames import Pose
 from alight.perception.camera import CameraModel, Image, Points, as_pairs
 from alight.perception.crops import Crop, read_crop
 from alight.perception.detector import Detection, detector_for
-from alight.perception.layout import tag_corners
+from alight.perception.layout import ENOUGH_TAGS, tag_corners
 from alight.perception.pose import NEXT, CornerSolver, Fit, in_camera
 
-ENOUGH_TAGS, MOST_ATTEMPTS = 4, 8
+MOST_ATTEMPTS = 8
 SMALLEST_CELL = 1.3
 """Pixels. A tag with smaller cells is not worth an attempt."""
 MARGIN_CELLS = 1.5
+ALIKE_CELLS = 1.35
+"""Tags within this ratio of size are read at one scale, so that their edges are all shifted alike."""
 SLACK_ANGLE, CORRECTED_SLACK_ANGLE = 0.035, 0.008
 """How far off a prediction may be, before and after the first tag has corrected it."""
 AGREEMENT_ANGLE, AGREEMENT_SHARE = 0.008, 0.05
@@ -79,6 +81,8 @@ class PadReader:
             if number in found:
                 continue
             margin = self._margin_cells * crop.cell + slack * self._camera.focal_length
+            if 1 / ALIKE_CELLS < crop.cell / expected[0].crop.cell < ALIKE_CELLS:
+                crop = crop._replace(cell=expected[0].crop.cell)
             for tag in read_crop(self._detector, image, crop.moved(shift, margin)):
                 if tag.id in centres:
                     found.setdefault(tag.id, tag)

@@ -14,12 +14,13 @@ from alight.configs.pad import DEFAULT_FAMILY, FAMILIES, PadLayout
 from alight.errors import InputError
 from alight.frames import Pose, norm
 from alight.messages import Frame, Hint, PadFix, Sighting, Tag
-from alight.perception.alignment import Aligner
+from alight.perception.alignment import CLEAR_SUPPORT, LEAST_SUPPORT, Aligner
 from alight.perception.camera import CameraModel, Image
 from alight.perception.crops import read_crop
 from alight.perception.detector import Detection, detector_for
+from alight.perception.layout import ENOUGH_TAGS
 from alight.perception.pose import choose
-from alight.perception.reader import ENOUGH_TAGS, PadReader, Reading
+from alight.perception.reader import PadReader, Reading
 from alight.perception.search import candidates
 from alight.perception.trail import Trail
 
@@ -169,7 +170,7 @@ class _PadFollower:
         whole = self._aligner.refine(image, fix.camera_from_pad, 0j, [tag.id for tag in reading.tags])
         if whole is None or whole.support is None:
             return fix if foreseen or not lone else None
-        if not whole.matches():
+        if not whole.matches(LEAST_SUPPORT if foreseen else CLEAR_SUPPORT):
             return fix if foreseen else None
         return replace(whole.fix, decoded=True) if whole.fix.across_sigma < fix.across_sigma or lone else fix
 
