@@ -11,7 +11,7 @@ from alight.configs.settings import Settings
 from alight.control.response import NominalResponse
 from alight.control.slots import Adaptation, Observer, Regime
 from alight.control.tuning import response_lag
-from alight.frames import GRAVITY, UP, ZERO, Vec3, horizontal, rotate, shorten, spatial
+from alight.frames import GRAVITY, UP, ZERO, Vec3, horizontal, rotate, scale, shorten, spatial, subtract
 from alight.messages import Capabilities, Telemetry
 from alight.plugins import find_class
 
@@ -60,15 +60,16 @@ class Disturbance:
         if dt > LONGEST_GAP:
             return
         tilt = (previous_tilt + self._previous_tilt) / 2
-        air = shorten(
-            horizontal(sample.velocity) / dt - horizontal(previous.velocity) / dt - tilt, LARGEST_RESIDUAL
-        )
+        measured = scale(subtract(sample.velocity, previous.velocity), 1 / dt)
+        air = shorten(horizontal(measured) - tilt * (1 + measured[2] / GRAVITY), LARGEST_RESIDUAL)
         self.lean += (-air - self.lean) * -math.expm1(-dt / LEAN_TIME)
 
         learnt = ZERO
         if self.adaptation:
             if may_learn:
-                self.adaptation.learn(regime, spatial(air, self._vertical_residual(previous, sample)), dt)
+                self.adaptation.learn(
+                    regime, spatial(air, measured[2] - self._nominal_lift(previous, sample)), dt
+                )
             learnt = self.adaptation.predict(regime)
         level = horizontal(learnt)
         if self.observer:
@@ -81,7 +82,6 @@ class Disturbance:
         self.adaptation = self.observer = None
         self.total = ZERO
 
-    def _vertical_residual(self, previous: Telemetry, sample: Telemetry) -> float:
+    def _nominal_lift(self, previous: Telemetry, sample: Telemetry) -> float:
         asked = self._response.climb_rate_at((previous.time + sample.time) / 2)
-        nominal = (asked - (previous.velocity[2] + sample.velocity[2]) / 2) / self._capabilities.climb_lag
-        return (sample.velocity[2] - previous.velocity[2]) / (sample.time - previous.time) - nominal
+        return (asked - (previous.velocity[2] + sample.velocity[2]) / 2) / self._capabilities.climb_lag

@@ -6,6 +6,8 @@ from bisect import bisect_right
 from alight.messages import Capabilities, Command
 
 KEPT_COMMANDS = 100
+DEAD_SHARE = 0.3
+"""An attitude loop is of second order and starts slowly, so this share of its lag is taken as delay."""
 
 
 def asked_acceleration(command: Command, velocity: complex, capabilities: Capabilities) -> complex:
@@ -21,6 +23,8 @@ class NominalResponse:
 
     def __init__(self, capabilities: Capabilities) -> None:
         self._capabilities = capabilities
+        self.delay = capabilities.command_delay + DEAD_SHARE * capabilities.tilt_lag
+        self._lag = (1 - DEAD_SHARE) * capabilities.tilt_lag
         self.thrust = 0j
         """The horizontal acceleration of thrust at the moment when the next command takes effect."""
         self._times = [-math.inf]
@@ -29,10 +33,10 @@ class NominalResponse:
         self._climb_rates = [0.0]
 
     def record(self, time: float, command: Command, velocity: complex, dt: float) -> None:
-        start = time + self._capabilities.command_delay
+        start = time + self.delay
         impulse = self.impulse_at(start)
         asked = asked_acceleration(command, velocity, self._capabilities)
-        change = (asked - self.thrust) * -math.expm1(-dt / self._capabilities.tilt_lag)
+        change = (asked - self.thrust) * -math.expm1(-dt / self._lag)
         self._times.append(start)
         self._impulses.append(impulse)
         self._thrusts.append(self.thrust + change / 2)

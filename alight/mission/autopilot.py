@@ -7,6 +7,7 @@ from alight.configs.settings import Settings
 from alight.frames import shorten
 from alight.messages import Capabilities, Command, Decision, Observation, Outcome, Transition
 from alight.mission.gate import gated
+from alight.mission.landing import calm_for_contact
 from alight.mission.machine import MissionMachine
 from alight.mission.modes import Intent, Modes
 from alight.mission.rules import FAILSAFE
@@ -84,7 +85,8 @@ class Autopilot:
         if now.mode != "preflight":
             setpoint = now.fence.limit(setpoint, now.vehicle)
         now.setpoint = setpoint
-        command = now.loop.command(setpoint, now.telemetry, now.time, now.dt if now.in_free_flight else 0.0)
+        dt = now.dt if now.in_free_flight else 0.0
+        command = now.loop.command(setpoint, now.telemetry, now.time, dt, calm_for_contact(now))
         if intent.request:
             command = replace(command, request=intent.request)
         command = gated(command, now.capabilities, now.max_speed)

@@ -2,20 +2,21 @@
 
 import math
 
-from alight.frames import horizontal
+from alight.frames import clip, horizontal
 from alight.mission import safety
 from alight.mission.situation import Situation
 
 IN_SIGHT = 0.25
 LOST_WHILE_LANDING = 1.3
-LOST = 4.0
-"""Seconds without a sighting."""
+LOST, LOST_FROM_AFAR = 4.0, 7.5
+"""Seconds without a sighting. A pad that was glimpsed far off gets the time to fly there."""
 KNOWN_VELOCITY = 0.35
 FINAL_HEIGHT = 0.4
 GO_AROUND_HEIGHT = 0.8
-NO_RETURN_HEIGHT = 0.03
-CONTACT_HEIGHT = 0.08
-OWN_LANDING_HEIGHT = 0.2
+NO_RETURN_TIME = 0.05
+"""Seconds before contact, on top of the command delay, from which a climb comes too late."""
+CONTACT_HEIGHT = 0.1
+OWN_LANDING_HEIGHT = 0.35
 LIFTED_HEIGHT = 0.14
 STEADY_SLIP, UNSAFE_SLIP = 0.2, 0.33
 STEADY_MISS = 0.6
@@ -23,6 +24,9 @@ STEADY_MISS = 0.6
 BLIND_AT_CONTACT = 0.65
 """The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
 REACTION_TIME = 0.15
+CALM_IN_LAGS = 1.2
+CALM_RAMP = 0.1
+MOST_CALM = 0.9
 
 
 def pad_in_sight(now: Situation) -> bool:
@@ -38,7 +42,9 @@ def pad_motion_known(now: Situation) -> bool:
 
 
 def pad_lost(now: Situation) -> bool:
-    return now.pad is None or now.pad.unseen_for > LOST
+    return now.pad is None or now.pad.unseen_for > (
+        LOST if abs(now.offset) < now.height / 3 else LOST_FROM_AFAR
+    )
 
 
 def pad_lost_while_landing(now: Situation) -> bool:
@@ -75,7 +81,7 @@ def ready_for_final(now: Situation) -> bool:
 def contact_would_be_unsafe(now: Situation) -> str:
     if not now.pad:
         return "the pad was lost"
-    if now.height < NO_RETURN_HEIGHT:
+    if _time_to_contact(now) < now.capabilities.command_delay + NO_RETURN_TIME:
         return ""
     miss, slip = _errors_at_contact(now)
     if miss > now.settings.landing.max_miss:
@@ -90,22 +96,27 @@ def contact_would_be_unsafe(now: Situation) -> str:
 
 
 def on_deck(now: Situation) -> str:
+    if not now.capabilities.lands_itself:
+        return signs_of_contact(now)
+    low_enough = pad_in_sight(now) and now.height < OWN_LANDING_HEIGHT and not contact_would_be_unsafe(now)
+    return "the vehicle's own landing takes over" if low_enough else ""
+
+
+def signs_of_contact(now: Situation) -> str:
     """Needs the camera and the body to agree, each on fresh evidence."""
     if not now.pad or now.pad.unseen_for > _longest_blind(now) + IN_SIGHT:
         return ""
-    if now.capabilities.lands_itself and now.settings.touchdown.motor_stop == "autopilot":
-        return "the vehicle's own landing takes over" if now.height < OWN_LANDING_HEIGHT else ""
-    if abs(now.height) > CONTACT_HEIGHT:
+    if now.height > CONTACT_HEIGHT:
         return ""
     if now.contact.jolted:
         return "the camera puts the feet on the deck, and the body felt a jolt"
-    if now.contact.stalled or now.telemetry.landed:
+    if now.height < CONTACT_HEIGHT / 2 and (now.contact.stalled or now.telemetry.landed):
         return "the camera puts the feet on the deck, and the descent has stalled"
     return ""
 
 
 def deck_not_where_expected(now: Situation) -> bool:
-    return now.height < -2 * CONTACT_HEIGHT
+    return now.height < -1.5 * CONTACT_HEIGHT
 
 
 def lifted_off_deck(now: Situation) -> bool:
@@ -115,6 +126,18 @@ def lifted_off_deck(now: Situation) -> bool:
 
 def clear_of_deck(now: Situation) -> bool:
     return now.pad is None or now.clearance > min(GO_AROUND_HEIGHT, 0.9 * now.follow_height)
+
+
+def ready_to_try_again(now: Situation) -> bool:
+    return clear_of_deck(now) and (pad_in_sight(now) or now.in_mode_for > LOST_WHILE_LANDING)
+
+
+def calm_for_contact(now: Situation) -> float:
+    """A change of tilt swings the feet the wrong way first, so just before contact it only adds slip."""
+    if not now.pad or abs(now.offset) > max(now.settings.pad.size):
+        return 0.0
+    too_late = now.capabilities.command_delay + CALM_IN_LAGS * now.capabilities.tilt_lag
+    return MOST_CALM * clip((too_late - _time_to_contact(now)) / CALM_RAMP + 1, 0.0, 1.0)
 
 
 def _time_to_contact(now: Situation) -> float:
@@ -131,7 +154,6 @@ def _errors_at_contact(now: Situation) -> tuple[float, float]:
     """Miss and slip, looking only as far ahead as the vehicle can no longer change them."""
     if not now.pad:
         return math.inf, math.inf
-    ahead = min(_time_to_contact(now), REACTION_TIME)
     drift = horizontal(now.pad.velocity) - horizontal(now.vehicle.velocity)
     gaining = horizontal(now.pad.acceleration) - now.loop.acceleration
-    return abs(now.offset + drift * ahead), abs(drift + gaining * ahead)
+    return abs(now.offset + drift * REACTION_TIME), abs(drift + gaining * REACTION_TIME)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from alight.control.guidance.choices import find_guidance
-from alight.frames import clip, direction, horizontal
+from alight.frames import clip, direction, horizontal, shorten
 from alight.messages import Request, Setpoint, Sticks
 from alight.mission import landing, retreat, rules, safety
 from alight.mission.route import BRAKING, Route, velocity_toward
@@ -13,6 +13,9 @@ from alight.mission.situation import Situation
 
 CLIMB_GAIN = 1.5
 TAKEOFF_RATE = 2.5
+CRUISE_ACCELERATION = 3.7
+EASING_TIME = 0.25
+LONGEST_LEASH = 0.3
 GROUND_DESCENT = 0.5
 SLOW_DESCENT_BELOW = 2.5
 DECK_PRESSURE = 0.7
@@ -71,7 +74,7 @@ class Modes:
         elif state == rules.LAND_HERE:
             self._wanted_spot = now.fence.inside(self._anchor)
         if state != "touchdown":
-            now.on_pad = False
+            now.on_pad = state == rules.FINAL
 
     def _preflight(self) -> Intent | None:
         now = self.now
@@ -120,7 +123,6 @@ class Modes:
 
     def _final(self) -> Intent:
         now = self.now
-        now.on_pad = now.height < landing.OWN_LANDING_HEIGHT
         climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed
         return Intent(replace(self._steer(None), climb_rate=climb_rate))
 
@@ -128,12 +130,10 @@ class Modes:
         now = self.now
         if not now.on_pad or not now.pad:
             return Intent(Setpoint(0j, None, -DECK_PRESSURE), Request.DISARM)
-        if now.settings.touchdown.motor_stop == "forced":
-            request = Request.STOP_MOTORS
-        elif now.capabilities.lands_itself:
+        forced = now.settings.touchdown.motor_stop == "forced"
+        if now.capabilities.lands_itself and not (forced and landing.signs_of_contact(now)):
             return Intent(replace(self._steer(None), climb_rate=-DECK_PRESSURE), Request.LAND)
-        else:
-            request = Request.DISARM
+        request = Request.STOP_MOTORS if forced else Request.DISARM
         riding = Setpoint(horizontal(now.vehicle.velocity), 0j, now.pad.velocity[2] - DECK_PRESSURE)
         return Intent(riding, request)
 
@@ -190,4 +190,8 @@ class Modes:
         now = self.now
         climb_rate = min(TAKEOFF_RATE, CLIMB_GAIN * (altitude - now.altitude))
         yaw_rate = now.view.yaw_rate_for(now.loop.disturbance.lean, now.vehicle.heading)
-        return Setpoint(velocity, 0j, climb_rate, yaw_rate)
+        # Easing into each change keeps the picture steady enough to find the pad in.
+        flown = horizontal(now.vehicle.velocity)
+        eased = flown + shorten(now.setpoint.velocity - flown, LONGEST_LEASH)
+        acceleration = shorten((velocity - eased) / EASING_TIME, CRUISE_ACCELERATION)
+        return Setpoint(eased + acceleration * now.dt, acceleration, climb_rate, yaw_rate)

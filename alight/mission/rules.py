@@ -87,7 +87,8 @@ def sticks_released(now: Situation) -> bool:
 
 
 def stopped_on_pad(now: Situation) -> bool:
-    return safety.motors_stopped(now) and now.on_pad
+    down = now.mode == "touchdown" or now.height < landing.LIFTED_HEIGHT
+    return safety.motors_stopped(now) and now.on_pad and down
 
 
 def stopped_on_ground(now: Situation) -> bool:
@@ -148,7 +149,7 @@ RULES = (
     Rule(FINAL, GO_AROUND, landing.contact_would_be_unsafe, "contact would be unsafe"),
     Rule(FINAL, GO_AROUND, landing.deck_not_where_expected, "the deck was not where expected"),
     Rule(FINAL, GO_AROUND, After(4), "no contact in 4 s"),
-    Rule(GO_AROUND, FOLLOW, landing.clear_of_deck, "clear of the deck"),
+    Rule(GO_AROUND, FOLLOW, landing.ready_to_try_again, "clear of the deck"),
     Rule(GO_AROUND, FOLLOW, After(5), "climbed for 5 s"),
     #
     Rule(FAILSAFE, EXPLORE, safety.last_chance, "the battery is failing over water"),

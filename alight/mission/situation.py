@@ -77,6 +77,7 @@ class Situation:
         self.route = Route(0j, self.plan.points, settings.search.speed)
         self.landing_spot = 0j
         self.on_pad = False
+        """Whether the landing under way is on the pad, and past its gate."""
         self.declined_for = 0.0
         self.fault = ""
         self.blind = False
@@ -111,7 +112,8 @@ class Situation:
             if self.odometry.add(sample):
                 self._feel(sample)
         if self.odometry.latest:
-            self.vehicle = self.odometry.state(self.time)
+            velocity = self.loop.velocity_at(self.time, self.telemetry) if self.in_free_flight else None
+            self.vehicle = self.odometry.state(self.time, velocity)
         if observation.sighting and not self.blind:
             self.video_seen = True
             self.estimator.add(observation.sighting)

@@ -63,7 +63,7 @@ class FunnelGuidance(Guidance):
         closing, yaw_rate, climb_rate = self.law(offset / nose, yaw_error, height_error)
         yaw_rate += pad.turn_rate if aligning else chase.view.yaw_rate_for(chase.lean, vehicle.heading)
 
-        acceleration = horizontal(pad.acceleration)
+        acceleration = horizontal(pad.acceleration) * direction(pad.turn_rate * self._look_ahead)
         velocity_error = self._keep_in_sight(chase, drift + closing * nose + along_slope, acceleration)
         return Setpoint(
             horizontal(vehicle.velocity) + velocity_error,

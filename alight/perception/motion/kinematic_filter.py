@@ -13,7 +13,7 @@ Value = TypeVar("Value", float, complex)
 Covariance = tuple[float, float, float, float, float, float]
 """The upper triangle by rows: pp, pv, pa, vv, va, aa."""
 
-CALM_FOR = 3.0
+CALM_FOR = 5.0
 AGILE_FOR = 0.7
 """The mean seconds that a platform stays in each model."""
 

@@ -16,6 +16,7 @@ from alight.frames import (
     norm,
     normalised,
     scale,
+    spatial,
     subtract,
     wrap_angle,
     yaw_of,
@@ -38,13 +39,15 @@ class Odometry:
         self._camera_levelled = camera_levelled
         self.resets = 0
         self._origin = ZERO
+        self._has_armed = False
 
     def add(self, sample: Telemetry) -> bool:
         """False for a sample that is not finite, or no newer than the last."""
         previous = self.latest
         if not _is_usable(sample) or (previous and sample.time <= previous.time):
             return False
-        if sample.landed and not sample.armed:
+        self._has_armed = self._has_armed or sample.armed
+        if sample.landed and not (self._has_armed and previous):
             self._origin = sample.position
         elif previous:
             self._absorb_jump(previous, sample)
@@ -58,12 +61,14 @@ class Odometry:
             del self.times[:old], self.positions[:old], self.attitudes[:old]
         return True
 
-    def state(self, time: float) -> VehicleState:
-        """The latest sample, carried forward at its own velocity."""
+    def state(self, time: float, level_velocity: complex | None = None) -> VehicleState:
+        """The latest sample, carried forward. `level_velocity` is a better guess at the velocity by then."""
         assert self.latest
         velocity, attitude = self.latest.velocity, self.latest.world_from_body
         age = min(time - self.times[-1], LONGEST_EXTRAPOLATION)
-        position = add(self.positions[-1], scale(velocity, age))
+        if level_velocity is not None:
+            velocity = spatial(level_velocity, velocity[2])
+        position = add(self.positions[-1], scale(add(self.latest.velocity, velocity), age / 2))
         return VehicleState(time, position, velocity, attitude, yaw_of(attitude))
 
     def mount_at(self, time: float) -> Pose:

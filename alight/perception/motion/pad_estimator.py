@@ -44,6 +44,7 @@ NEXT_FRAME_IN = 0.015
 @dataclass(frozen=True, slots=True)
 class _Fix:
     arrival_time: float
+    time_doubt: float
     body_from_pad: Pose
     seen: PadFix
 
@@ -71,7 +72,7 @@ class PadEstimator:
             return
         if not seen.decoded and (not self._track or arrival_time - self._decoded_at > LONGEST_BRIDGE):
             return
-        fix = _Fix(arrival_time, self._body_from_camera @ seen.camera_from_pad, seen)
+        fix = _Fix(arrival_time, self._clock.doubt, self._body_from_camera @ seen.camera_from_pad, seen)
         self._fixes.append(fix)
         while arrival_time - self._fixes[0].arrival_time > REFIT_SPAN:
             self._fixes.popleft()
@@ -125,19 +126,24 @@ class PadEstimator:
 
         earlier = self._odometry.mount_at(capture_time - RATE_SPAN).rotation
         turn = to_rotation_vector(multiply(world_from_body.rotation, conjugate(earlier)))
-        timing = math.hypot(min(self.delay.sigma, 0.05), self._clock.jitter / 3, self._telemetry_period / 6)
+        timing = math.hypot(min(self.delay.sigma, 0.05), fix.time_doubt, self._telemetry_period / 6)
         tilt_sigma = math.hypot(ATTITUDE_NOISE, math.hypot(turn[0], turn[1]) / RATE_SPAN * timing)
         swing, seen = tilt_sigma * distance, fix.seen
+        # Only the doubt that is this frame's own moves it along the track: the rest moves all frames alike.
+        mistimed = math.hypot(POSITION_NOISE, self._closing_speed(capture_time) * fix.time_doubt)
         return Measurement(
             capture_time,
             world_from_pad.position,
             world_from_pad.rotation,
-            level_sigma=math.hypot(POSITION_NOISE, swing, seen.across_sigma, slant * seen.range_sigma),
-            height_sigma=math.hypot(
-                POSITION_NOISE, seen.range_sigma, slant * swing, slant * seen.across_sigma
-            ),
+            level_sigma=math.hypot(mistimed, swing, seen.across_sigma, slant * seen.range_sigma),
+            height_sigma=math.hypot(mistimed, seen.range_sigma, slant * swing, slant * seen.across_sigma),
             yaw_sigma=math.hypot(ATTITUDE_NOISE, seen.yaw_sigma, turn[2] / RATE_SPAN * timing),
         )
+
+    def _closing_speed(self, time: float) -> float:
+        if not self._track:
+            return 0.0
+        return norm(subtract(self._track.velocity, self._odometry.state(time).velocity))
 
     def _refine_delay(self, time: float) -> None:
         if time - self._refined_at < (DELAY_WINDOW if self.delay_settled else DELAY_WINDOW / 5):

@@ -11,11 +11,11 @@ from alight.frames import Quaternion, Vec3, direction, horizontal, spatial, wrap
 from alight.messages import PadEstimate
 from alight.perception.motion.kinematic_filter import KinematicFilter, Wander
 
-ODOMETRY_WANDER = 0.0025
+ODOMETRY_WANDER = 0.004
 """Drift in the vehicle's own velocity looks like motion of the pad."""
-GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.01), Wander(2 * ODOMETRY_WANDER, 2.0)
+GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.003), Wander(ODOMETRY_WANDER, 2.0)
 HEAVE_CALM, HEAVE_AGILE = Wander(ODOMETRY_WANDER, 0.005), Wander(ODOMETRY_WANDER, 1.0)
-SWERVE_CALM, SWERVE_AGILE = 0.002, 3.0
+SWERVE_CALM, SWERVE_AGILE = 0.002, 10.0
 """How fast the variance of sideways acceleration grows."""
 LONGEST_MANOEUVRE = 1.2
 """Seconds for which an acceleration is carried forward unseen."""
@@ -49,6 +49,10 @@ class PadTrack:
         self._yaw = KinematicFilter(
             yaw_of(first.world_from_pad), 0.0, (first.yaw_sigma, turn_sigma, 0.05), fade_time=0.5
         )
+
+    @property
+    def velocity(self) -> Vec3:
+        return spatial(self._ground.velocity, self._heave.velocity)
 
     def explains(self, measurement: Measurement) -> bool:
         """Whether any motion that a platform can make leads to this measurement."""
