@@ -1,7 +1,7 @@
 """The AR.Drone's video stream."""
 
 import socket
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 
 import av
@@ -9,34 +9,41 @@ import av
 from alight.vehicles.ardrone.pave import PaveParser
 from alight.vehicles.cameras.newest import Image, ReconnectingCamera
 from alight.vehicles.cameras.stream import READ_TIMEOUT, grey
+from alight.vehicles.sender_clock import LONGEST_FRAME_HOLD, SenderClock
 from alight.vehicles.vehicle import Clock
 
 LARGEST_READ = 1 << 20
 
 
-def decode_pave(stream: Iterable[bytes]) -> Generator[Image, None, None]:
-    """Yields the newest whole picture in each piece of the stream, so that a backlog is passed over."""
+def decode_pave(stream: Iterable[bytes]) -> Iterator[tuple[float, Image]]:
+    """Each picture, after its time stamp."""
     parser = PaveParser()
     decoder = av.CodecContext.create("h264", "r")
     decoder.thread_count = 1
     expected = None
     for piece in stream:
-        newest = None
         for frame in parser.feed(piece):
             # A frame that builds on one we never had would decode, but into a smear.
             if frame.is_key or frame.number == expected:
                 with suppress(av.FFmpegError):
-                    for newest in decoder.decode(av.Packet(frame.payload)):  # noqa: B007
-                        expected = frame.number + 1
-        if newest is not None:
-            yield grey(newest)
+                    for picture in decoder.decode(av.Packet(frame.payload)):
+                        yield frame.stamp, grey(picture)
+                    expected = frame.number + 1
 
 
 class PaveCamera(ReconnectingCamera):
     def __init__(self, host: str, port: int, clock: Clock) -> None:
         self._address = (host, port)
+        self._steady_arrival = 0.0
         super().__init__(clock)
+
+    def publish(self, image: Image, arrival_time: float | None = None) -> None:
+        """TCP over Wi-Fi delivers in bursts, which the camera's own stamps undo."""
+        super().publish(image, self._steady_arrival)
 
     def pictures(self) -> Generator[Image, None, None]:
         with socket.create_connection(self._address, READ_TIMEOUT) as connection:
-            yield from decode_pave(iter(lambda: connection.recv(LARGEST_READ), b""))
+            camera_clock = SenderClock(LONGEST_FRAME_HOLD)
+            for stamp, image in decode_pave(iter(lambda: connection.recv(LARGEST_READ), b"")):
+                self._steady_arrival = camera_clock.when(stamp, self._clock())
+                yield image

@@ -16,6 +16,8 @@ LARGEST_PAYLOAD = 1 << 20
 @dataclass(frozen=True, slots=True)
 class PaveFrame:
     number: int
+    stamp: float
+    """Seconds on the camera's clock, which is not the navdata's."""
     is_key: bool
     payload: bytes
 
@@ -30,7 +32,7 @@ class PaveParser:
         self._buffer += data
         frames = []
         while self._seek_header():
-            _, _, codec, header_size, payload_size, *_, number, _, kind = HEADER.unpack_from(self._buffer)
+            _, _, codec, header_size, payload_size, *_, number, stamp, kind = HEADER.unpack_from(self._buffer)
             plausible = HEADER.size <= header_size <= LARGEST_HEADER and 0 < payload_size <= LARGEST_PAYLOAD
             if codec != H264 or not plausible:
                 del self._buffer[: len(SIGNATURE)]
@@ -38,7 +40,8 @@ class PaveParser:
             end = header_size + payload_size
             if len(self._buffer) < end:
                 break
-            frames.append(PaveFrame(number, kind == IDR_FRAME, bytes(self._buffer[header_size:end])))
+            payload = bytes(self._buffer[header_size:end])
+            frames.append(PaveFrame(number, stamp / 1000, kind == IDR_FRAME, payload))
             del self._buffer[:end]
         return frames
 

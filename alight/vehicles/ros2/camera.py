@@ -11,6 +11,8 @@ from alight.errors import InputError
 from alight.vehicles.cameras.newest import NewestFrame
 from alight.vehicles.footage.ros_image import grey_from_message
 from alight.vehicles.ros2.graph import Graph
+from alight.vehicles.ros2.odometry import seconds
+from alight.vehicles.sender_clock import LONGEST_FRAME_HOLD, SenderClock
 from alight.vehicles.vehicle import Clock, Finding
 
 FOCAL_TOLERANCE = 0.03
@@ -21,12 +23,14 @@ CENTRE_TOLERANCE = 0.02
 class TopicCamera(NewestFrame):
     def __init__(self, graph: Graph, topic: str, clock: Clock) -> None:
         super().__init__(clock)
+        self._camera_clock = SenderClock(LONGEST_FRAME_HOLD)
         self.fault = f"nothing has arrived on {graph.resolve(topic)}"
         graph.subscribe(Image, topic, self._receive)
 
     def _receive(self, message: Image) -> None:
+        steady_arrival = self._camera_clock.when(seconds(message.header.stamp), self._clock())
         try:
-            self.publish(grey_from_message(message))
+            self.publish(grey_from_message(message), steady_arrival)
         except (ValueError, cv2.error) as error:
             self.fault = f"an image cannot be read: {error}"
 

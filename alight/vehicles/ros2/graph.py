@@ -21,6 +21,7 @@ PROFILE = str(Path(__file__).with_name("shared_memory.xml"))
 ISOLATION = {
     "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
     "FASTDDS_DEFAULT_PROFILES_FILE": PROFILE,
+    # The name before Kilted. Kilted prints a warning about it, which is better than a guess at the version.
     "FASTRTPS_DEFAULT_PROFILES_FILE": PROFILE,
     # Any narrower range makes ROS add a UDP transport of its own.
     "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",

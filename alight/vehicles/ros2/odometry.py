@@ -11,6 +11,8 @@ POSITION_JUMP = 0.3
 HEADING_JUMP = 0.3
 UNEXPLAINED_SPEED = 2.0
 FASTEST_TURN = 6.0
+BELIEVABLE_AGE = 0.1
+"""Stamps further than this from our own clock come from a clock that is not set like it."""
 
 
 def seconds(stamp: Any) -> float:
@@ -25,9 +27,11 @@ class OdometryReader:
     def __init__(self, twist_in_body: bool) -> None:
         self._twist_in_body = twist_in_body
         self._clock = SenderClock()
+        self.least_age = math.inf
+        """Of any message on arrival, going by its stamp."""
         self.latest: Telemetry | None = None
 
-    def read(self, message: Any, arrival_time: float) -> Telemetry | None:
+    def read(self, message: Any, arrival_time: float, wall_time: float) -> Telemetry | None:
         """None for a message with no estimate. Odometry has no reset counter, so jumps are counted here."""
         pose = message.pose.pose
         position, velocity = _vector(pose.position), _vector(message.twist.twist.linear)
@@ -37,7 +41,7 @@ class OdometryReader:
         rotation = normalised(rotation)
         if self._twist_in_body:
             velocity = rotate(rotation, velocity)
-        time = self._clock.when(seconds(message.header.stamp), arrival_time)
+        time = self._when(seconds(message.header.stamp), arrival_time, wall_time)
         resets = 0
         if last := self.latest:
             step = time - last.time
@@ -50,3 +54,8 @@ class OdometryReader:
             resets = last.reset_count + jumped
         self.latest = Telemetry(time, position, velocity, rotation, reset_count=resets)
         return self.latest
+
+    def _when(self, stamp: float, arrival_time: float, wall_time: float) -> float:
+        self.least_age = min(self.least_age, wall_time - stamp)
+        delay = self.least_age if 0 < self.least_age < BELIEVABLE_AGE else 0.0
+        return self._clock.when(stamp, arrival_time) - delay

@@ -30,7 +30,7 @@ from alight.vehicles.options import read_options
 from alight.vehicles.ros2.camera import TopicCamera, compare_calibration
 from alight.vehicles.ros2.graph import Graph
 from alight.vehicles.ros2.motors import Motors
-from alight.vehicles.ros2.odometry import OdometryReader, seconds
+from alight.vehicles.ros2.odometry import BELIEVABLE_AGE, OdometryReader, seconds
 from alight.vehicles.ros2.options import Ros2Options
 from alight.vehicles.ros2.outputs import Outputs
 from alight.vehicles.sender_clock import SenderClock
@@ -42,7 +42,6 @@ SAMPLES_KEPT = 256
 STALLED_DESCENT = 0.2
 STALLED_SPEED = 0.1
 STALLED_FOR = 0.7
-STAMP_TOLERANCE = 0.1
 FULL_CHARGE_MARGIN = 1.5
 
 
@@ -76,7 +75,7 @@ class Ros2(Vehicle):
         self._full_charge = 1.0
         self._authority = Authority.AVAILABLE
         self._running = self._engaged = self._manual = self._landed = False
-        self._heading = self._climb_asked = self._moving_at = self._stamp_age = 0.0
+        self._heading = self._climb_asked = self._moving_at = 0.0
 
     def open(self) -> None:
         options = self._options
@@ -145,8 +144,8 @@ class Ros2(Vehicle):
         if not self._motors.can_arm:
             detail = f"no service {self._options.arm}, so the driver must start and stop them by itself"
             findings.append(Finding("motors", "warning", detail))
-        if abs(self._stamp_age) > STAMP_TOLERANCE:
-            detail = f"stamped {self._stamp_age:.2f} s before it arrives: it is late, or the clocks differ"
+        if abs(age := self._odometry.least_age) > BELIEVABLE_AGE:
+            detail = f"stamped {age:.2f} s before it arrives: it is late, or the clocks differ"
             findings.append(Finding("odometry", "warning", detail))
         return findings
 
@@ -177,11 +176,10 @@ class Ros2(Vehicle):
         self._ranges.append(RangeReading(when, sensor, message.range))
 
     def _note_odometry(self, message: Odometry) -> None:
-        sample = self._odometry.read(message, self.clock())
+        sample = self._odometry.read(message, self.clock(), time.time())
         if sample is None:
             return
         self._outputs.world_frame, self._outputs.body_frame = message.header.frame_id, message.child_frame_id
-        self._stamp_age = time.time() - seconds(message.header.stamp)
         self._heading = yaw_of(sample.world_from_body)
         armed = self._motors.armed
         self._update_authority(armed)

@@ -18,6 +18,10 @@ def pieces(data, size):
     return [data[start : start + size] for start in range(0, len(data), size)]
 
 
+def pictures_in(stream):
+    return (image for _, image in decode_pave(stream))
+
+
 def capture(shared_data, name):
     return (shared_data / "ardrone" / name).read_bytes()
 
@@ -25,40 +29,34 @@ def capture(shared_data, name):
 @pytest.mark.parametrize(
     ("name", "frames", "first", "decoded"),
     [
-        ("pave.bin", 20, (17368, False, 2632), 17),
-        ("pave-68.bin", 5, (245401, True, 10180), 5),
-        ("pave-76.bin", 1, (6715, True, 13556), 1),
+        ("pave.bin", 20, (17368, 1792570814, False, 2632), 17),
+        ("pave-68.bin", 5, (245401, 8015353, True, 10180), 5),
+        ("pave-76.bin", 1, (6715, 224820, True, 13556), 1),
     ],
 )
 def test_real_streams_with_each_header_size(shared_data, name, frames, first, decoded):
     data = capture(shared_data, name)
     found = PaveParser().feed(data)
     assert len(found) == frames
-    assert (found[0].number, found[0].is_key, len(found[0].payload)) == first
-    pictures = list(decode_pave(pieces(data, 500)))
+    assert (found[0].number, round(found[0].stamp * 1000), found[0].is_key, len(found[0].payload)) == first
+    pictures = list(pictures_in(pieces(data, 500)))
     assert [picture.shape for picture in pictures] == [(360, 640)] * decoded
     assert pictures[-1].std() > 10
-
-
-def test_a_backlog_gives_only_its_newest_picture(shared_data):
-    data = capture(shared_data, "pave.bin")
-    (picture,) = decode_pave([data])
-    assert (picture == list(decode_pave(pieces(data, 500)))[-1]).all()
 
 
 def test_after_a_missing_frame_nothing_is_shown_until_a_key_frame(shared_data):
     packets = [b"PaVE" + part for part in capture(shared_data, "pave.bin").split(b"PaVE")[1:]]
     numbers = [PaveParser().feed(packet)[0].number for packet in packets]
     del packets[numbers.index(17570)]
-    assert len(list(decode_pave(packets))) == 5 + 2  # 17565 to 17569, then 17580 and 17581.
+    assert len(list(pictures_in(packets))) == 5 + 2  # 17565 to 17569, then 17580 and 17581.
 
 
 def test_damage_in_a_real_stream_costs_pictures_but_not_the_stream(shared_data):
     data = bytearray(capture(shared_data, "pave.bin"))
     for offset in range(12_000, 60_000, 997):
         data[offset] ^= 0x5A
-    intact = list(decode_pave(pieces(capture(shared_data, "pave.bin"), 500)))
-    assert (list(decode_pave(pieces(bytes(data), 500)))[-1] == intact[-1]).all()
+    intact = list(pictures_in(pieces(capture(shared_data, "pave.bin"), 500)))
+    assert (list(pictures_in(pieces(bytes(data), 500)))[-1] == intact[-1]).all()
 
 
 @given(st.lists(st.binary(min_size=1, max_size=90), max_size=5), st.binary(max_size=40), st.integers(1, 200))
