@@ -123,7 +123,7 @@ def _distortion_model(camera: Mapping[str, Any], distortion: list[float]) -> str
 
 def _numbers(camera: Mapping[str, Any], *keys: str) -> list[float]:
     """The first of `keys` that is there, as a flat list: a number, a list, rows, or a matrix's `data`."""
-    value = next((camera[key] for key in keys if key in camera), [])
+    value: Any = next((camera[key] for key in keys if key in camera), [])
     if isinstance(value, dict):
         value = _by_plain_key(value).get("data", [])
     numbers: list[float] = []

@@ -87,6 +87,6 @@ def _describe(result: "Calibrated") -> str:
         f"Focal     fx {camera.fx:.1f}, fy {camera.fy:.1f} px, ±{result.focal_sigma:.2%}\n"
         f"Centre    {camera.cx:.1f}, {camera.cy:.1f} px\n"
         f"Error     {result.error_px:.2f} px RMS\n"
-        f"Coverage  {result.coverage:.0%} of the picture, with tilts up to {result.tilt_spread_deg:.0f}° apart\n"
+        f"Coverage  {result.coverage:.0%} of the image, at tilts up to {result.tilt_spread_deg:.0f}° apart\n"
         f"Views     {result.views_used} used, of {result.views_found} that showed the target"
     )

@@ -96,8 +96,8 @@ def _collect(
         image = turned(picture.image, first.turns - picture.turns)
         if image.shape != first.image.shape:
             raise InputError(
-                f"{picture.file or f'frame {picture.index}'} is {image.shape[1]}×{image.shape[0]}, but the first "
-                f"picture is {first.image.shape[1]}×{first.image.shape[0]}. Calibrate on one size."
+                f"{picture.file or f'frame {picture.index}'} is {image.shape[1]}×{image.shape[0]}, but the "
+                f"first picture is {first.image.shape[1]}×{first.image.shape[0]}. Calibrate on one size."
             )
         if view := target.find(image):
             views.append(view)
@@ -128,20 +128,21 @@ def _require_sound(fit: LensFit, coverage: float, size: tuple[int, int]) -> None
     allowed = MAX_ERROR * max(1.0, max(size) / ERROR_REFERENCE_SIDE)
     if fit.error > allowed:
         raise FlightError(
-            f"the best fit misses by {fit.error:.1f} px, and {allowed:.1f} px is the most allowed. Check that "
-            "the target is the one named and lies flat; move slowly; fix the zoom, and turn stabilisation off."
+            f"the best fit misses by {fit.error:.1f} px, and {allowed:.1f} px is the most allowed. "
+            "Check that the target is the one named and lies flat. Move slowly, fix the zoom, "
+            "and turn stabilisation off."
         )
     if fit.tilt_spread < MIN_TILT_SPREAD:
         raise FlightError(
-            "the target is at nearly the same tilt in every view, so focal length cannot be told from distance. "
-            "Tilt it by 30° to 45°, in several directions."
+            "the target is at nearly the same tilt in every view, so focal length cannot be told "
+            "from distance. Tilt it by 30° to 45°, in several directions."
         )
     if coverage < MIN_COVERAGE:
         raise FlightError(_advice(fit.views, size))
     if fit.focal_sigma > MAX_FOCAL_SIGMA:
         raise FlightError(
-            f"these views fix the focal length only to ±{fit.focal_sigma:.1%}, and {MAX_FOCAL_SIGMA:.1%} is the "
-            "most allowed. Take more, closer up, with the target tilted by 30° to 45°."
+            f"these views fix the focal length only to ±{fit.focal_sigma:.1%}, and {MAX_FOCAL_SIGMA:.1%} "
+            "is the most allowed. Take more, closer up, with the target tilted by 30° to 45°."
         )
 
 

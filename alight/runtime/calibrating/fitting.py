@@ -57,7 +57,7 @@ class LensFit:
 
     @property
     def focal_sigma(self) -> float:
-        """The focal length's standard deviation as a share of it, once every pose has explained what it can."""
+        """The focal length's standard deviation as a share of it, with all else left free."""
         rows = []
         for at, view in enumerate(self.views):
             _, by_lens, by_pose = self.project(at, view.on_target)

@@ -29,7 +29,7 @@ def traced_corners(image: Image, corners: Points, cells: int) -> Points | None:
     if cell.min() < SMALLEST_CELL:
         return None
     reach = np.minimum(cell / 2, WIDEST_REACH)
-    curves = np.zeros((4, 3))
+    curves: Floats = np.zeros((4, 3))
     for _ in range(PASSES):
         bends = curves @ POWERS.T
         places = corners[:, None] + sides[:, None] * ALONG + normals[:, None] * bends
@@ -37,7 +37,7 @@ def traced_corners(image: Image, corners: Points, cells: int) -> Points | None:
         if profiles is None:
             return None
         bends += _crossings(profiles) * reach[:, None]
-        curves = np.linalg.lstsq(POWERS, bends.T)[0].T
+        curves = np.linalg.lstsq(POWERS, bends.T)[0].T.astype(float)
     if np.any((bends - curves @ POWERS.T).std(axis=1) > ROUGHEST_EDGE * cell + 0.1):
         return None
     at_start, at_end = curves[:, 0], curves.sum(axis=1)

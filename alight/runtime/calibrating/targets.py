@@ -104,7 +104,7 @@ class Chessboard:
 
 
 class Charuco:
-    """The dictionary, the markers' size and OpenCV's old or new pattern are told from the first clear view."""
+    """The dictionary, the markers' size and OpenCV's old or new pattern are told from a clear view."""
 
     def __init__(self, columns: int, rows: int) -> None:
         _require_board("--charuco", columns, rows)

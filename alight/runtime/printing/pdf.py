@@ -3,7 +3,7 @@
 import io
 
 from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from alight.configs.pad import PadLayout
 from alight.perception.layout import Box, black_boxes
@@ -62,7 +62,7 @@ def _draw_ink(canvas: Canvas, ink: list[Box], tile: Box) -> None:
             path.rect(
                 *(METRE * side for side in (left - middle_x, bottom - middle_y, right - left, top - bottom))
             )
-    canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+    canvas.drawPath(path, stroke=0, fill=1)
 
 
 def _draw_cuts(canvas: Canvas, tile: Box) -> None:
@@ -103,7 +103,8 @@ def _caption(pad: PadLayout, tiling: Tiling, tile: Tile) -> str:
     caption = f"Print at 100 %: this ruler is {RULER_MILLIMETRES} mm long.    {pad.family}"
     if len(tiling.tiles) == 1:
         return caption
-    return f"{caption}    Tile {_tile_name(tile.row, tile.column)}, of {tiling.rows} rows by {tiling.columns} columns"
+    name = _tile_name(tile.row, tile.column)
+    return f"{caption}    Tile {name}, of {tiling.rows} rows by {tiling.columns} columns"
 
 
 def _tile_name(row: int, column: int) -> str:

@@ -23,6 +23,8 @@ NANOSECOND = 1e-9
 
 
 class Bag(Footage):
+    option = "--topic"
+
     def __init__(self, path: Path, topic: str | None = None) -> None:
         super().__init__(path)
         try:
@@ -34,8 +36,8 @@ class Bag(Footage):
             raise
         except Exception as error:  # Damage surfaces as the errors of SQLite, zstd, lz4, struct and more.
             raise InputError(
-                f"{path}: cannot be read as a ROS bag ({error}). If its recording was cut short, repair it with "
-                "`rosbag reindex`, `ros2 bag reindex` or `mcap recover`."
+                f"{path}: cannot be read as a ROS bag ({error}). If its recording was cut short, "
+                "repair it with `rosbag reindex`, `ros2 bag reindex` or `mcap recover`."
             ) from error
 
     @contextmanager

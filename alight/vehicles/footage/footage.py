@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -35,6 +36,8 @@ class Footage(ABC):
     """Each picture follows from the one before, so the pad can be tracked from one to the next."""
     length: int | None = None
     """How many pictures to expect, where the file says."""
+    option: str | None = None
+    """The command-line option that this kind of footage takes."""
     calibration: Calibration | None = None
     pad: PadLayout | None = None
 
@@ -76,6 +79,6 @@ def turned(image: NDArray[np.uint8], turns: int) -> NDArray[np.uint8]:
     return np.asarray(cv2.rotate(image, ROTATIONS[turns % 4]), np.uint8)
 
 
-def eight_bit(deep: NDArray[np.generic]) -> NDArray[np.uint8]:
+def eight_bit(deep: NDArray[Any]) -> NDArray[np.uint8]:
     """Stretches to the brightest pixel, since 10- and 12-bit cameras leave the top of 16 bits empty."""
     return (deep * (255 / max(float(deep.max()), 1.0))).astype(np.uint8)

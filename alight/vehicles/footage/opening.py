@@ -16,9 +16,13 @@ def open_footage(path: Path, *, fps: float | None = None, topic: str | None = No
     if fps is not None and not FRAME_RATES[0] <= fps <= FRAME_RATES[1]:
         raise InputError(f"--fps must be between {FRAME_RATES[0]} and {FRAME_RATES[1]}")
     try:
-        return _open_folder(path, fps, topic) if path.is_dir() else _open_file(path, fps, topic)
+        footage = _open_folder(path, fps, topic) if path.is_dir() else _open_file(path, fps, topic)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+    for option, value in (("--fps", fps), ("--topic", topic)):
+        if value is not None and option != footage.option:
+            raise InputError(f"{path}: {option} does not apply to this kind of footage")
+    return footage
 
 
 def _open_folder(folder: Path, fps: float | None, topic: str | None) -> Footage:

@@ -8,7 +8,7 @@ from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from alight.errors import InputError
 from alight.vehicles.footage.footage import Footage, Picture, eight_bit, require_readable_size
@@ -20,6 +20,8 @@ UNRELATED_RATE = 1.0
 
 
 class Photos(Footage):
+    option = "--fps"
+
     def __init__(self, path: Path, files: list[Path], fps: float | None = None) -> None:
         """With a frame rate, the files are consecutive frames. Without, they are unrelated."""
         super().__init__(path)
@@ -55,7 +57,7 @@ def decode_image(source: Path | IO[bytes]) -> tuple[NDArray[np.uint8], int]:
             turns = EXIF_TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1), 0)
             ImageOps.exif_transpose(image, in_place=True)
             return _grey(image), turns
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise ValueError(f"it is not an image ({', '.join(FORMATS)})") from error
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError(f"it cannot be read ({error})") from error

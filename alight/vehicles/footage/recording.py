@@ -16,9 +16,12 @@ class Recording(Footage):
         self.pad = self._log.mission.pad
 
     def _read(self) -> Generator[Picture, None, None]:
-        start = None
+        start, time = None, 0.0
         for frame in self._log.frames():
             start = frame.arrival_time if start is None else start
-            yield Picture(frame.index, frame.arrival_time - start, frame.image)
+            time = frame.arrival_time - start
+            yield Picture(frame.index, time, frame.image)
         if start is None:
-            raise InputError(f"{self.path}: this flight kept no frames. Fly with --video to keep them.")
+            raise InputError(f"{self.path}: this flight had no camera frames to keep")
+        if self._log.ending() is None:
+            self.faults.append(f"The log is truncated: it breaks off at {time:.2f} s.")

@@ -24,6 +24,8 @@ END_TOLERANCE = 0.1
 
 
 class Video(Footage):
+    option = "--fps"
+
     def __init__(self, path: Path, fps: float | None = None) -> None:
         super().__init__(path)
         self._fps = fps
@@ -47,8 +49,8 @@ class Video(Footage):
         with self.path.open("rb") as file:
             if file.read(8)[4:] == b"ftyp":
                 return (
-                    "the recording broke off before its index was written, and an MP4 or MOV cannot be decoded "
-                    "without one. Repair it with a tool such as untrunc. MKV and raw H.264 survive a cut."
+                    "the recording broke off before its index was written, and an MP4 or MOV cannot be "
+                    "decoded without one. Repair it with a tool such as untrunc. MKV survives a cut."
                 )
         return "it is not a video, an image, a ROS bag or a flight log"
 
@@ -76,23 +78,23 @@ class Video(Footage):
     def _frames(self, container: InputContainer) -> Iterator[av.VideoFrame]:
         stream = container.streams.video[0]
         stream.thread_type = "SLICE"  # With frame threads, FFmpeg reports damage only now and then.
-        reached = 0.0
+        reached, packets = 0.0, 0
         try:
             for packet in container.demux():
                 stamp = packet.dts if packet.pts is None else packet.pts
                 if stamp is not None and packet.time_base:
                     reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
                 if packet.stream is stream and packet.size:
+                    packets += 1
                     yield from self._decode(stream, packet)
         except (av.FFmpegError, IndexError):
             reached = -np.inf
         yield from self._decode(stream, None)
         stated = _stated_length(container)
-        if reached < stated - END_TOLERANCE:
+        if reached < stated - END_TOLERANCE and not 0 < stream.frames <= packets:
             whole = f" of {stated:.2f} s" if stated else ""
-            self.faults.append(
-                f"The video is truncated: it breaks off after {self._decoded} frames, at {self._time:.2f} s{whole}."
-            )
+            place = f"after {self._decoded} frames, at {self._time:.2f} s{whole}"
+            self.faults.append(f"The video is truncated: it breaks off {place}.")
 
     def _decode(self, stream: av.VideoStream, packet: av.Packet | None) -> list[av.VideoFrame]:  # type: ignore[type-arg]
         try:
@@ -110,7 +112,8 @@ class Video(Footage):
         if frame.format.name not in LUMA_FIRST:
             frame = self._reformatter.reformat(frame, format="gray")
         luma = frame.planes[0]
-        return np.frombuffer(luma, np.uint8).reshape(-1, luma.line_size)[: frame.height, : frame.width]
+        rows = np.frombuffer(luma, np.uint8).reshape(-1, luma.line_size)  # type: ignore[call-overload]
+        return rows[: frame.height, : frame.width]
 
 
 def _stated_length(container: InputContainer) -> float:
