@@ -1,0 +1,1 @@
+"""Adaptive control with radial basis function networks that grow in flight."""
