@@ -1,0 +1,1 @@
+"""Training from logs and on the simulator."""
