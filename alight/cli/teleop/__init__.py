@@ -1,0 +1,1 @@
+"""Flying from the keyboard of a terminal."""

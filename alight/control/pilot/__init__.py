@@ -1,0 +1,1 @@
+"""The vision landing network: four errors in, four velocities out, learned from a pilot."""
