@@ -7,6 +7,8 @@ on the way down are this model's assumptions.
 import math
 from dataclasses import dataclass
 
+from alight.configs.fields import Section
+from alight.configs.loading import load_mission
 from alight.configs.mission import Mission
 from alight.frames import GRAVITY, add, clip, direction, horizontal, scale, yaw_of
 from alight.messages import Command, Telemetry
@@ -26,6 +28,7 @@ TOUCHING = 0.02
 TOUCH_TO_STOP = 0.25
 FLOW_HALF_ANGLE = math.radians(20)
 FLOW_LAG = 0.3
+HABITS = ("commands", "telemetry", "camera")
 
 
 def view_ahead(view_down: Image) -> Image:
@@ -72,10 +75,12 @@ class ParrotFlight:
         if self._world.armed:
             self._world.stop_motors()
 
-    def step(self) -> None:
+    def step(self) -> list[Report]:
+        """Returns the vehicle's new estimates of itself."""
         now = self._world.time
-        if telemetry := self._world.read().telemetry:
-            self._estimate = telemetry[-1]
+        estimates = self._world.read().telemetry
+        if estimates:
+            self._estimate = estimates[-1]
         clearance = self._look_down(now - self._stepped_at)
         self._stepped_at = now
         if clearance > TOUCHING or self.phase is not Phase.LANDING:
@@ -86,9 +91,12 @@ class ParrotFlight:
             self.phase = Phase.FLYING
         if self._world.armed:
             self._world.send(self._command(clearance))
+        return list(map(self._report, estimates))
 
     def report(self) -> Report:
-        estimate = self._estimate
+        return self._report(self._estimate)
+
+    def _report(self, estimate: Telemetry) -> Report:
         return Report(
             estimate.time,
             self.phase,
@@ -136,8 +144,20 @@ class ParrotFlight:
         return complex(math.tan(pitch), -math.tan(roll) / math.cos(pitch))
 
 
+def _overlaid(usual: Section, stated: Section) -> Section:
+    return usual.model_copy(update={name: getattr(stated, name) for name in stated.model_fields_set})
+
+
 class ParrotEmulator(Emulator):
-    flight: ParrotFlight
+    def __init__(self, mission: Mission, seed: int, private: bool, model: str, limits: Limits) -> None:
+        """Where `mission` is silent, the delays and the camera's habits are those of the built-in `model`."""
+        habits, stated = load_mission(model).sim, mission.sim
+        sections = {name: _overlaid(getattr(habits, name), getattr(stated, name)) for name in HABITS}
+        super().__init__(
+            mission.model_copy(update={"sim": stated.model_copy(update=sections)}), seed, private
+        )
+        self.flight = ParrotFlight(self.world, limits, mission)
+        self.picture_size = (mission.camera.calibration.width, mission.camera.calibration.height)
 
     def take_over(self) -> None:
         """A Parrot has no pilot beside its one controller, but it lands by itself on a flat battery."""

@@ -70,8 +70,8 @@ class Ros2Emulator(Emulator):
         while self._calls:
             self._calls.popleft()()
         readings = self.world.read()
-        if readings.telemetry:
-            self._publish_odometry(readings.telemetry[-1])
+        for sample in readings.telemetry:
+            self._publish_odometry(sample)
         for reading in readings.ranges:
             self._publish_range(reading)
         if self._was_armed != self.world.armed:
@@ -132,7 +132,7 @@ class Ros2Emulator(Emulator):
             publisher.publish(self._stamped(Range(range=float(reading.distance)), "range", reading.time))
 
     def _stamped(self, message: Any, frame: str, time: float) -> Any:
-        return self._graph.stamped(message, frame, age=self.world.time - time)
+        return self._graph.stamped(message, frame, age=self.now() - time)
 
 
 def _camera_info(mission: Mission) -> CameraInfo:

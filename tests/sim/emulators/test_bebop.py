@@ -1,12 +1,23 @@
 import socket
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
+from alight.configs.mission import Mission
 from alight.frames import direction, horizontal, yaw_of
 from tests.vehicles.parrot.bench import emulating, wait_until
 
 pytest.importorskip("pyparrot")
+
+from alight.sim.emulators.bebop import BebopEmulator
+
+
+def test_a_mission_that_says_nothing_of_the_simulation_gets_a_bebops_habits():
+    mission = Mission(vehicle={"kind": "bebop"}, sim={"camera": {"latency": 0.33}})
+    with closing(BebopEmulator(mission, 0, True)) as emulator:
+        assert (emulator.world.camera.latency, emulator.world.capabilities.camera_levelled) == (0.33, True)
+        assert emulator.world.capabilities.command_delay == 0.08
 
 
 def confine(monkeypatch, ports):

@@ -9,7 +9,7 @@ from alight.sim.emulators.bebop.catalogue import Message, unpack
 from alight.sim.emulators.bebop.firmware import Firmware, factory_limits
 from alight.sim.emulators.bebop.session import Session
 from alight.sim.emulators.emulator import Every, Reach
-from alight.sim.emulators.parrot import ParrotEmulator, ParrotFlight, view_ahead
+from alight.sim.emulators.parrot import ParrotEmulator, view_ahead
 from alight.sim.emulators.ports import LOOPBACK, datagrams, free_udp_port, tcp_server, udp_socket
 from alight.sim.emulators.video import RtpSender
 from alight.vehicles.bebop.vehicle import BebopOptions
@@ -24,16 +24,14 @@ PORTS = range(1, 65_536)
 
 class BebopEmulator(ParrotEmulator):
     def __init__(self, mission: Mission, seed: int, private: bool) -> None:
-        super().__init__(mission, seed, private)
+        super().__init__(mission, seed, private, "bebop", factory_limits())
         self._door = tcp_server(0 if private else BebopOptions().handshake_port)
         self._commands = udp_socket()
         ports = {"handshake_port": self._door.getsockname()[1]}
         if private:
             ports |= {"telemetry_port": free_udp_port(), "video_port": free_udp_port()}
         self.reach = Reach(LOOPBACK, options=ports)
-        self.flight = ParrotFlight(self.world, factory_limits(), mission)
-        self.firmware = Firmware(self.flight, mission.sim.camera.levelled)
-        self._size = (mission.camera.calibration.width, mission.camera.calibration.height)
+        self.firmware = Firmware(self.flight, self.mission.sim.camera.levelled)
         self._caller: socket.socket | None = None
         self._session: Session | None = None
         self._video: RtpSender | None = None
@@ -98,7 +96,7 @@ class BebopEmulator(ParrotEmulator):
             return REFUSED
         self.firmware.events.clear()
         self._session = Session(self._commands, (LOOPBACK, ports[0]), now)
-        self._video = RtpSender(*self._size, ports[1])
+        self._video = RtpSender(*self.picture_size, ports[1])
         return ACCEPTED
 
     def _hang_up(self) -> None:
