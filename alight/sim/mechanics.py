@@ -66,9 +66,9 @@ class Mechanics:
                 continue
             depths = gear.depths(surface, surface_from_body)
             if surface is not GROUND and max(depths.values(), default=0.0) > LEG_TRAVEL:
-                referee.note_crash("collided with the platform")
+                referee.note_collision()
             elif gear.tips_touch(surface, surface_from_body):
-                referee.note_strike()
+                referee.note_strike(surface)
             elif depths:
                 touched = True
                 referee.note_contact(time, surface)

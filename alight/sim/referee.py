@@ -64,8 +64,19 @@ class Referee:
             self.note_crash(f"hit the {'deck' if on_deck else 'ground'} at {speeds}")
         self._touching, self._last_on_deck = True, on_deck
 
-    def note_strike(self) -> None:
-        self.note_crash("a rotor or wing struck something" if self.stopped_at is None else "tipped over")
+    def note_strike(self, surface: Surface) -> None:
+        if self.stopped_at is None:
+            self.note_crash(f"a rotor or wing struck the {'ground' if surface is GROUND else 'platform'}")
+        elif self._last_on_deck:
+            self.note_crash("fell from the deck" if surface is GROUND else "tipped over on the deck")
+        else:
+            self.note_crash("tipped over" if surface is GROUND else "collided with the platform")
+
+    def note_collision(self) -> None:
+        """A foot has met the platform's side."""
+        self.note_crash(
+            "fell from the deck" if self._last_on_deck and self._touching else "collided with the platform"
+        )
 
     def note_motor_stop(self, time: float, deck: Surface) -> None:
         self.stopped_at = time
@@ -82,7 +93,7 @@ class Referee:
     def score(self) -> Score:
         score = Score("success", "landed on the pad")
         if touch := self._touchdown:
-            time_to_land = 0.0 if self.first_seen is None else touch.time - self.first_seen
+            time_to_land = 0.0 if self.first_seen is None else max(touch.time - self.first_seen, 0.0)
             score = Score(
                 score.verdict,
                 score.reason,
