@@ -1,9 +1,9 @@
 """All that the autopilot is told before a flight."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from alight.configs.baselines import BaselineSettings
 from alight.configs.braking import BrakingSettings, RangefinderSettings
@@ -47,7 +47,7 @@ class CameraSettings(Section):
 
 class SearchSettings(Section):
     pattern: Literal["spiral", "lawnmower", "path", "hover"] = setting(
-        "spiral", "", "How to look for the pad."
+        "spiral", "", "How to look for the pad. `path` where one is given."
     )
     altitude: float | None = setting(
         None, "m", "Above the take-off point. Unset: derived from the pad and the camera.", ge=0.5, le=120
@@ -69,6 +69,11 @@ class SearchSettings(Section):
         0.5, "m", "Roughly how high the pad lies above the take-off point.", ge=-100, le=100
     )
     timeout: float = setting(120.0, "s", "Give up after searching for this long in all.", gt=0, le=7200)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_path_is_meant_to_be_flown(cls, stated: Any) -> Any:
+        return {"pattern": "path", **stated} if isinstance(stated, dict) and stated.get("path") else stated
 
 
 class LandingSettings(Section):
@@ -121,7 +126,7 @@ class SafetySettings(Section):
 
 
 class ControlSettings(Section):
-    adaptation: str = setting("none", "", "Learns what repeats: `rbf`, `none` or `module:Class`.")
+    adaptation: str = setting("rbf", "", "Learns what repeats: `rbf`, `none` or `module:Class`.")
     observer: str = setting("immune", "", "Cancels gusts: `immune`, `none` or `module:Class`.")
     gains: StoredGains = setting({}, "", "A gains file, or the gains themselves.")
     wing: str = setting(

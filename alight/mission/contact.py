@@ -5,7 +5,7 @@ import math
 from alight.messages import Telemetry
 
 JOLT = 3.5
-"""m/s² along the thrust axis, above its recent mean."""
+"""m/s² along the thrust axis, above its recent mean and what the rotors were asked to add."""
 MEAN_TIME = 0.15
 STALLED_SHARE = 0.3
 """A descent has stalled when it makes less than this share of the rate that was asked for."""
@@ -14,7 +14,9 @@ FRESH_FOR = 0.15
 
 
 class ContactSense:
-    def __init__(self) -> None:
+    def __init__(self, climb_lag: float) -> None:
+        self._climb_lag = climb_lag
+        self._own_braking = 0.0
         self._mean_force: float | None = None
         self._time = self._jolted_at = -math.inf
         self._sinking_at = math.inf
@@ -23,9 +25,11 @@ class ContactSense:
         dt, self._time = sample.time - self._time, sample.time
         if sample.specific_force and math.isfinite(force := sample.specific_force[2]):
             mean = force if self._mean_force is None else self._mean_force
-            if force - mean > JOLT:
+            if force - mean > JOLT + self._own_braking:
                 self._jolted_at = sample.time
             self._mean_force = mean + (force - mean) * -math.expm1(-dt / MEAN_TIME)
+        braking = (asked_climb_rate - sample.velocity[2]) / self._climb_lag
+        self._own_braking = max(braking, self._own_braking * math.exp(-dt / MEAN_TIME))
         asked_sink = surface_climb_rate - asked_climb_rate
         sink = surface_climb_rate - sample.velocity[2]
         if asked_sink <= 0:

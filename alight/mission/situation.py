@@ -51,7 +51,7 @@ class Situation:
         self.odometry = Odometry(capabilities.camera_levelled)
         self.estimator = PadEstimator(settings.camera, self.odometry, capabilities.telemetry_period)
         self.loop = VelocityLoop(settings, capabilities)
-        self.contact = ContactSense()
+        self.contact = ContactSense(capabilities.climb_lag)
         self._script = Script(settings.script)
 
         self.time = -math.inf

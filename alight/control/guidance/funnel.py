@@ -17,6 +17,7 @@ FUNNEL_THROAT = 0.45
 """The funnel's radius at the deck, as a share of `landing.max_miss`."""
 FUNNEL_SLOPE = 0.4
 """Its widening for each metre of height, as a share of the narrow half-angle of view."""
+LOOK_AHEAD_IN_LAGS = 1.5
 BELOW_DECK = 0.5
 """Inside the funnel the height set-point lies this far under the deck, so the descent never tails off."""
 FLARE = 1.5
@@ -38,7 +39,7 @@ class FunnelGuidance(Guidance):
         self.position_gain = position_gain(settings, capabilities)
         """The stiffest position loop that this vehicle's lags allow, in 1/s."""
         self._velocity_gain = velocity_gains(settings, capabilities).p
-        self._look_ahead = 1.5 * response_lag(capabilities)
+        self._look_ahead = LOOK_AHEAD_IN_LAGS * response_lag(capabilities)
         self._climb_rate: float | None = None
 
     @abstractmethod

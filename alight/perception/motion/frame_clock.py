@@ -58,5 +58,6 @@ class FrameClock:
                 self._period + self._long.late * 6 / (count * (count + 1) * steps), 0.002, 1.0
             )
         best = self._short if self._short.mean_late < CLEARLY_BETTER * self._long.mean_late else self._long
-        self.doubt = math.hypot(best.mean_late / 3, max(0.0, min(abs(best.late), 1.0) - 2.5 * best.mean_late))
+        usual = best.mean_late / (3 if best is self._long else 1)
+        self.doubt = math.hypot(usual, max(0.0, min(abs(best.late), 1.0) - 2.5 * best.mean_late))
         return best.time
