@@ -49,7 +49,7 @@ def _wing_tip_paths() -> Findings:
                 f"The wing tip settles within {CLOSE_TRACKING * 1000:g} mrad of the {name} path, also with "
                 "±30 % random airspeed",
                 "close tracking, in plots",
-                f"{steady.settled_error * 1000:.2f} mrad; {gusty.settled_error * 1000:.2f} with ±30 %",
+                f"{steady.settled_error * 1000:.2f} mrad; random, {gusty.settled_error * 1000:.2f}",
                 max(steady.settled_error, gusty.settled_error) < CLOSE_TRACKING,
             )
         )

@@ -140,7 +140,7 @@ class Trace:
 def track(control: Controller, path: Path, airspeed_spread: float = 0.0, wing: BenchWing = NOMINAL) -> Trace:
     """Runs the wing from rest, with the airspeed drawn anew in each period."""
     chance = random.Random(0)
-    times = np.arange(round(DURATION / PERIOD)) * PERIOD
+    times = np.arange(0.0, DURATION, PERIOD, dtype=np.float64)
     step = PERIOD / SUBSTEPS
     angles = rates = 0j
     rows = []
