@@ -8,7 +8,6 @@ camera:
   calibration: ardrone-bottom
   position: [-0.05, 0, -0.03]
   latency: 0.15
-pad: deck-1m
 search:
   pattern: path
   path: [[0, 0], [30, 0]]

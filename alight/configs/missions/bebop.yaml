@@ -9,7 +9,6 @@ camera:
   position: [0.11, 0, 0]
   rotation_deg: [0, -7, 0]
   latency: 0.2
-pad: deck-1m
 search:
   pattern: path
   path: [[0, 0], [30, 0]]

@@ -1,12 +1,6 @@
 description: A ROS 2 quadrotor lands on a weaving deck at 1.5 m/s.
 vehicle:
   kind: ros2
-  link: /
-  gear_height: 0.15
-camera:
-  calibration: wide-vga
-  position: [0, 0, -0.05]
-pad: deck-1m
 search:
   pattern: path
   path: [[0, 0], [100, 0]]
