@@ -18,7 +18,10 @@ from alight.errors import FlightError, InputError
 BAD_INPUT = 2
 
 
-class _PlainErrors(TyperGroup):
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return sorted(self.commands, key=lambda name: (name != "fly", name))
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -51,7 +54,7 @@ def _program(
 def build_app() -> typer.Typer:
     app = typer.Typer(
         name="alight",
-        cls=_PlainErrors,
+        cls=_Commands,
         callback=_program,
         no_args_is_help=True,
         add_completion=False,
@@ -60,6 +63,8 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     register_all(app, commands)
+    for command in app.registered_commands:  # Left to itself, Typer cuts a long summary short.
+        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
     return app
 
 

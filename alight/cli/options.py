@@ -27,7 +27,7 @@ OutOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
 
 
-def mission_from(name_or_path: str, assignments: list[str] | None) -> "Mission":
+def mission_from(name_or_path: "str | Mission", assignments: list[str] | None) -> "Mission":
     from alight.configs.loading import load_mission, parse_overrides
 
     return load_mission(name_or_path, parse_overrides(assignments))

@@ -8,9 +8,10 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from alight.configs.declared import Declared, settings_of
-from alight.configs.loading import NOT_INHERITED, load_stored
+from alight.configs.loading import NOT_INHERITED, load_section, load_stored
 from alight.configs.mission import Mission
 from alight.configs.reference import allowed, one_line
+from alight.configs.settings import SearchSettings
 from alight.configs.stored import Stored, built_ins
 from alight.configs.yaml_text import LINE_WIDTH, dump_yaml
 
@@ -19,6 +20,13 @@ HEADING = """# An alight mission, started from {name}.
 # A line such as '# speed: 2.0' shows a default: remove the '# ' to change it.
 # Paths are relative to this file. Units are in brackets.
 """
+DEMONSTRATION: Any = {
+    "pad": True,
+    "search": {"pattern", "path"},
+    "touchdown": True,
+    "safety": True,
+    "sim": {"platform"},
+}
 MUST_STATE = "STATE THIS before a real flight."
 
 
@@ -26,6 +34,14 @@ def mission_template(mission: Mission, must_state: Collection[str] = ()) -> str:
     """What the mission does not state stays commented out, so that no default passes for a measurement."""
     lines = _section(mission, "", must_state)
     return HEADING.format(name=one_line(mission.name)) + "\n".join(lines) + "\n"
+
+
+def without_demonstration(mission: Mission) -> Mission:
+    """A built-in's route, pad and raised limits suit its simulated deck, and not anybody's real field."""
+    kept = mission.model_dump(exclude_unset=True, exclude=DEMONSTRATION)
+    if mission.search.speed > SearchSettings().speed:
+        del kept["search"]["speed"]
+    return load_section(Mission, kept, mission.name)
 
 
 def _section(section: BaseModel, prefix: str, must_state: Collection[str]) -> Iterator[str]:

@@ -72,10 +72,19 @@ def test_a_file_from_init_flies_and_is_never_overwritten(tmp_path):
     assert (tmp_path / again).read_bytes() == first
 
 
-def test_init_marks_what_a_real_vehicle_must_state_and_leaves_it_unstated():
-    text = run("init", "still", "--set", "vehicle.kind=px4", "--out", "-").stdout
-    assert "STATE THIS before a real flight. The body's origin above the feet." in text
-    assert "  # gear_height: " in text
+@pytest.mark.parametrize("source", [["px4"], ["rover", "--set", "vehicle.kind=ardupilot"]])
+def test_init_gives_a_real_vehicle_cautious_limits_and_no_guessed_geometry(source, tmp_path):
+    assert run("init", *source, "--out", "mine.yaml").exit_code == 0
+    mission = alight.load_mission("mine.yaml")
+    assert (mission.safety.max_speed, mission.touchdown.motor_stop, mission.search.path) == (
+        3,
+        "autopilot",
+        (),
+    )
+    assert "STATE THIS before a real flight. The body's origin" in (tmp_path / "mine.yaml").read_text("utf-8")
+    refused = run("fly", "mine.yaml", "--yes")
+    assert refused.exit_code == 2
+    assert all(key in refused.stderr for key in ("vehicle.gear_height", "pad", "safety.fence_radius"))
 
 
 def test_a_flight_that_does_not_land_on_the_pad_exits_with_1():

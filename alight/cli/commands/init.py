@@ -21,12 +21,14 @@ def init(
     as_json: JsonOption = False,
 ) -> None:
     """Write a commented mission file to start from."""
-    from alight.configs.stored import write_file
-    from alight.configs.template import mission_template
+    from alight.configs.stored import built_ins, write_file
+    from alight.configs.template import mission_template, without_demonstration
     from alight.records.folders import file_name
 
     loaded = mission_from(mission, assignments)
     must_state = _must_state(loaded)
+    if must_state and mission.lower() in built_ins("missions"):
+        loaded = mission_from(without_demonstration(mission_from(mission, None)), assignments)
     text = mission_template(loaded, must_state)
     if str(out) == "-":
         print_json({"text": text}) if as_json else print(text, end="")
