@@ -31,4 +31,6 @@ class VehicleSettings(Section):
     gear_height: float = setting(0.15, "m", "The body's origin above the feet.", ge=0, le=2)
     radius: float = setting(0.33, "m", "From the body's origin to the rotor tips.", gt=0, le=5)
     response: ResponseSettings = setting({}, "", "How quickly a real vehicle follows commands.")
-    options: dict[str, str | float | bool] = setting({}, "", "Settings of one kind of vehicle; see its page.")
+    options: dict[str, str | int | float | bool] = setting(
+        {}, "", "Settings of one kind of vehicle; see its page."
+    )

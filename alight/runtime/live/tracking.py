@@ -12,6 +12,7 @@ from alight.configs.pad import PadLayout
 from alight.configs.settings import Settings
 from alight.errors import InputError
 from alight.messages import Frame, Hint, Sighting
+from alight.perception.picture import picture_of
 from alight.perception.tracker import Tracker
 from alight.vehicles.vehicle import Camera
 from alight.vehicles.worker import Worker
@@ -74,6 +75,7 @@ class Tracking:
 
 def _track(connection: Connection, calibration: Calibration, pad: PadLayout) -> None:
     trackers = {(calibration.height, calibration.width): Tracker(calibration, pad)}
+    picture_of(pad).prepare()
     connection.send("ready")
     while True:
         frame, hint = connection.recv()

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from alight.configs.calibration import Calibration
 from alight.configs.mission import Mission
+from alight.configs.passwords import without_passwords
 from alight.errors import InputError
 from alight.messages import Frame, Sighting, Telemetry
 from alight.perception.camera import CameraModel
 from alight.perception.layout import tag_corners
 from alight.runtime.preflight.watch import Watched, watch
-from alight.vehicles.cameras.sources import without_password
 from alight.vehicles.vehicle import Finding
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def _rangefinders(watched: Watched, mission: Mission) -> Iterator[Finding]:
 
 
 def _video(watched: Watched, aircraft: "Aircraft") -> Finding:
-    source = without_password(aircraft.mission.camera.source or "the vehicle")
+    source = without_passwords(aircraft.mission.camera.source or "the vehicle")
     if not watched.sightings:
         fault = aircraft.camera.fault if aircraft.camera else None
         return Finding(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from alight.configs.mission import Mission
 from alight.messages import Score
+from alight.perception.picture import picture_of
 from alight.sim.emulators.hand import Hand
 from alight.sim.world import World
 from alight.vehicles.cameras.newest import Image
@@ -21,7 +22,7 @@ class Reach:
 
     link: str
     source: str | None = None
-    options: Mapping[str, str | float | bool] = field(default_factory=dict)
+    options: Mapping[str, str | int | float | bool] = field(default_factory=dict)
 
     def rewire(self, mission: Mission) -> Mission:
         wiring = {"link": self.link, "options": {**mission.vehicle.options, **self.options}}
@@ -62,6 +63,9 @@ class Emulator(ABC):
         """`private`: serve on free ports, not on the vehicle's customary ones."""
         self.mission = mission.model_copy(update={"sim": mission.sim.model_copy(update={"render": True})})
         self.world = World(self.mission, seed, waits_for_arming=True)
+        picture_of(mission.pad).prepare()
+        self.frame_index = 0
+        """Of the picture being shown. It counts exposures, so it skips those that were never sent."""
         self.epoch = time.monotonic()
         self._hand: Hand | None = None
         self._setpoints = 0
@@ -87,6 +91,7 @@ class Emulator(ABC):
             (self._hand or self.world).advance_to(self.now())
             self.exchange()
             if frame := self.world.camera.frame():
+                self.frame_index = frame.index
                 self.show(frame.image)
             time.sleep(STEP - self.now() % STEP)
 

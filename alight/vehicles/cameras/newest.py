@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alight.messages import Frame
+from alight.vehicles.sender_clock import LONGEST_FRAME_HOLD, SenderClock
 from alight.vehicles.vehicle import Camera, Clock
 
 Image = NDArray[np.uint8]
@@ -56,6 +57,8 @@ class ReconnectingCamera(NewestFrame):
 
     def __init__(self, clock: Clock) -> None:
         super().__init__(clock)
+        self.stamp: float | None = None
+        """`pictures` may set this to the sender's time for each one, which takes out the link's jitter."""
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._drain, name="camera", daemon=True)
         self._thread.start()
@@ -74,12 +77,12 @@ class ReconnectingCamera(NewestFrame):
             self._closing.wait(RECONNECT_PAUSE)
 
     def _drain_one_connection(self) -> None:
-        pictures = self.pictures()
+        pictures, sender = self.pictures(), SenderClock(LONGEST_FRAME_HOLD)
         for image in pictures:
             if self._closing.is_set():
                 pictures.close()
             else:
-                self.publish(image)
+                self.publish(image, None if self.stamp is None else sender.when(self.stamp, self._clock()))
 
     def close(self) -> None:
         self._closing.set()

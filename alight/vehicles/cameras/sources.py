@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+from alight.configs.passwords import without_passwords
 from alight.errors import InputError
 from alight.vehicles.cameras.devices import PiCamera, V4l2Camera
 from alight.vehicles.cameras.stream import StreamCamera, rtp_camera
@@ -38,10 +39,6 @@ def open_source(source: str, size: tuple[int, int], clock: Clock) -> Camera:
         case "tcp" if host and port:
             return StreamCamera(url, clock, options=BRIEF_PROBE)
     raise InputError(
-        f"camera.source: '{without_password(source)}' is not a device such as /dev/video0, `picamera`, "
+        f"camera.source: '{without_passwords(source)}' is not a device such as /dev/video0, `picamera`, "
         "an rtsp:// or http:// address, or rtp://, udp:// or tcp:// with a host and a port"
     )
-
-
-def without_password(source: str) -> str:
-    return re.sub(r"(://[^/:@]*):.*@", r"\1:***@", source)

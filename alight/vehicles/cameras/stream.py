@@ -13,6 +13,7 @@ from alight.vehicles.vehicle import Clock
 OPEN_TIMEOUT = 4.0
 READ_TIMEOUT = 1.5
 RTP_PAYLOAD_TYPE = 96
+CARRIED_BY_RTP = ("sdp", "rtsp")
 LUMA_FIRST = ("gray", "nv12", "yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p")
 # By default FFmpeg studies a stream for seconds, and then plays those seconds late.
 NO_BUFFERING = {"flags": "low_delay", "probesize": "32", "analyzeduration": "0", "max_delay": "0"}
@@ -51,7 +52,9 @@ class StreamCamera(ReconnectingCamera):
             for packet in container.demux(video):
                 # A lost datagram spoils one picture, not the connection.
                 with suppress(av.InvalidDataError):
-                    yield from map(grey, packet.decode())
+                    for frame in packet.decode():
+                        self.stamp = frame.time if self._container in CARRIED_BY_RTP else None
+                        yield grey(frame)
 
 
 def rtp_camera(host: str, port: int, clock: Clock) -> StreamCamera:

@@ -2,20 +2,49 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import ClassVar
 
 from pymavlink.dialects.v20 import common as mavlink
 
+from alight.frames import Vec3, horizontal, shorten, spatial
 from alight.messages import Capabilities, Command
-from alight.vehicles.mavlink.vehicle import ARMING_RETRY_PERIOD, MavlinkVehicle, ParameterRule
+from alight.vehicles.mavlink.vehicle import (
+    ARMING_RETRY_PERIOD,
+    NOTICEABLE_SILENCE,
+    MavlinkVehicle,
+    ParameterRule,
+)
 
 GUIDED = 4
 TAKEOFF_HEIGHT = 1.5
 HANDOVER_HEIGHT = 0.4
-NO_STABILISATION = 0b11_0000
-ATTITUDE_LAG = 0.17
-# The size of a typical change of acceleration, from which the jerk limit's share of the lag follows.
-TYPICAL_CORRECTION = 0.5
+NO_VELOCITY_CONTROL = 32
+AGILE_JERK = 15.0
+GAIN_OVER_ITS_OWN = 1.5
+"""Keeps the profile near the vehicle's real velocity, so that its position loop has less to ring with."""
+CLIMB_GAIN = 6.0
+MOST_ACCELERATION = 6.0
+
+
+@dataclass(slots=True)
+class Profile:
+    """A velocity whose jerk is limited.
+
+    GUIDED smooths whatever it is sent, by default too gently for a flare, and with a lag that depends on how it
+    is tuned. A profile that is already within its jerk limit goes through unchanged.
+    """
+
+    velocity: complex
+    gain: float
+    jerk: float
+    acceleration: complex = 0j
+
+    def advance(self, velocity: complex, feed_forward: complex, step: float) -> None:
+        error = velocity - self.velocity
+        correction = shorten(self.gain * error, min(math.sqrt(self.jerk * abs(error)), MOST_ACCELERATION))
+        self.acceleration += shorten(feed_forward + correction - self.acceleration, self.jerk * step)
+        self.velocity += self.acceleration * step
 
 
 class ArduPilot(MavlinkVehicle):
@@ -26,9 +55,9 @@ class ArduPilot(MavlinkVehicle):
         "WPNAV_SPEED": 1000.0,
         "WPNAV_SPEED_UP": 250.0,
         "WPNAV_SPEED_DN": 150.0,
-        "WPNAV_ACCEL": 250.0,
-        "WPNAV_ACCEL_Z": 100.0,
+        "PSC_VELXY_P": 2.0,
         "PSC_JERK_XY": 5.0,
+        "PSC_JERK_Z": 5.0,
         "ANGLE_MAX": 3000.0,
         "GUID_TIMEOUT": 3.0,
         "GUID_OPTIONS": 0,
@@ -42,27 +71,46 @@ class ArduPilot(MavlinkVehicle):
         ),
         ParameterRule(
             "GUID_OPTIONS",
-            lambda bits: not int(bits) & NO_STABILISATION,
-            "warning",
-            "bits 4 and 5 turn off the position and velocity control that alight counts on",
+            lambda bits: not int(bits) & NO_VELOCITY_CONTROL,
+            "failure",
+            "bit 5 turns off velocity control, so the vehicle would not stop if setpoints did",
+        ),
+        *(
+            ParameterRule(
+                name, lambda jerk: jerk >= AGILE_JERK, "warning", "too slow for a deck that turns; set 20"
+            )
+            for name in ("PSC_JERK_XY", "PSC_JERK_Z")
         ),
     )
     _ground_level: float | None = None
 
     def describe(self, parameters: Mapping[str, float]) -> Capabilities:
-        """GUIDED smooths our setpoints into a jerk-limited trajectory, which its position loop holds."""
-        jerk = parameters["PSC_JERK_XY"]
         return Capabilities(
             max_speed=parameters["WPNAV_SPEED"] / 100,
             max_tilt=math.radians(parameters["ANGLE_MAX"] / 100),
             max_climb=parameters["WPNAV_SPEED_UP"] / 100,
-            max_descent=parameters["WPNAV_SPEED_DN"] / 100,
-            velocity_gain=jerk / (parameters["WPNAV_ACCEL"] / 100),
+            max_descent=min(parameters["WPNAV_SPEED_DN"] / 100, parameters["PSC_JERK_Z"] / 10),
+            velocity_gain=GAIN_OVER_ITS_OWN * parameters["PSC_VELXY_P"],
             # Its land detector watches acceleration, not speed.
             land_detector_speed=parameters["WPNAV_SPEED"] / 100,
-            tilt_lag=ATTITUDE_LAG + TYPICAL_CORRECTION / jerk,
-            climb_lag=0.25 + 0.25 / (parameters["WPNAV_ACCEL_Z"] / 100),
+            # A jerk limit adds the time that a typical change of acceleration takes.
+            tilt_lag=0.15 + 1 / parameters["PSC_JERK_XY"],
+            climb_lag=0.22 + 1 / parameters["PSC_JERK_Z"],
             command_delay=0.05,
+        )
+
+    def shape(self, velocity: Vec3, acceleration: Vec3, step: float) -> tuple[Vec3, Vec3]:
+        if step > NOTICEABLE_SILENCE and self.reports.estimate:
+            step, now, assumed = 0.0, self.reports.estimate.velocity, self.assumed
+            self._level = Profile(
+                horizontal(now), GAIN_OVER_ITS_OWN * assumed["PSC_VELXY_P"], assumed["PSC_JERK_XY"]
+            )
+            self._vertical = Profile(now[2], CLIMB_GAIN, assumed["PSC_JERK_Z"])
+        self._level.advance(horizontal(velocity), horizontal(acceleration), step)
+        self._vertical.advance(velocity[2], 0j, step)
+        return (
+            spatial(self._level.velocity, self._vertical.velocity.real),
+            spatial(self._level.acceleration, self._vertical.acceleration.real),
         )
 
     def engage(self, command: Command) -> bool:

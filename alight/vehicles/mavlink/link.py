@@ -53,7 +53,7 @@ class Link:
         self.sync = ClockSync()
         self.counts: Counter[int] = Counter()
         self._transport = transport
-        self._clock = clock
+        self.clock = clock
         self._listener = listener
         self._component = mavlink.MAV_COMP_ID_AUTOPILOT1
         self._codec = mavlink.MAVLink(transport, OUR_SYSTEM, OUR_COMPONENT)
@@ -69,7 +69,8 @@ class Link:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
         self._transport.close()
 
     @property
@@ -85,12 +86,12 @@ class Link:
         errand = self._errands.get(command)
         if errand is None or errand.parameters != parameters:
             errand = self._errands[command] = Errand(parameters)
-        if self._clock() - errand.sent_at >= retry_period:
+        if self.clock() - errand.sent_at >= retry_period:
             padded = parameters + (0.0,) * (COMMAND_PARAMETERS - len(parameters))
             self.send(
                 mavlink.MAVLink_command_long_message(*self.target, command, errand.attempts % 256, *padded)
             )
-            errand.sent_at = self._clock()
+            errand.sent_at = self.clock()
             errand.attempts += 1
         return errand
 
@@ -116,24 +117,27 @@ class Link:
         return {name: value for name, value in values.items() if math.isfinite(value)}
 
     def wait(self, condition: Callable[[], bool], timeout: float) -> bool:
-        deadline = self._clock() + timeout
-        while not condition() and self._clock() < deadline:
+        deadline = self.clock() + timeout
+        while not condition() and self.clock() < deadline:
             time.sleep(POLL_PERIOD)
         return condition()
 
+    def poll(self, timeout: float) -> None:
+        self._keep_in_touch()
+        messages = self._transport.receive(timeout)
+        arrival = self.clock()
+        for message in filter(self._is_from_vehicle, messages):
+            self._transport.reply_to_sender()
+            self.counts[message.get_msgId()] += 1
+            self._handle(message, arrival)
+            self._listener(message, arrival)
+
     def _listen(self) -> None:
         while not self._closing.is_set():
-            self._keep_in_touch()
-            messages = self._transport.receive(TIMESYNC_PERIOD)
-            arrival = self._clock()
-            for message in filter(self._is_from_vehicle, messages):
-                self._transport.reply_to_sender()
-                self.counts[message.get_msgId()] += 1
-                self._handle(message, arrival)
-                self._listener(message, arrival)
+            self.poll(TIMESYNC_PERIOD)
 
     def _keep_in_touch(self) -> None:
-        now = self._clock()
+        now = self.clock()
         if now >= self._next_heartbeat:
             self._next_heartbeat = now + HEARTBEAT_PERIOD
             role = (mavlink.MAV_TYPE_ONBOARD_CONTROLLER, mavlink.MAV_AUTOPILOT_INVALID)

@@ -1,6 +1,5 @@
 """Asks for the messages that we need, and measures what really comes: a full link quietly slows them."""
 
-import time
 from collections.abc import Iterator
 
 from pymavlink.dialects.v20 import common as mavlink
@@ -41,15 +40,15 @@ class Streams:
             self._request(mavlink.MAVLINK_MSG_ID_SCALED_IMU)
         if ranges:
             self._request(mavlink.MAVLINK_MSG_ID_DISTANCE_SENSOR)
-        self._requested_at, self._counts_then = time.monotonic(), link.counts.copy()
+        self._requested_at, self._counts_then = link.clock(), link.counts.copy()
 
     def _request(self, message: int, rate: float = MOTION_RATE) -> bool:
         return self._link.insist(mavlink.MAV_CMD_SET_MESSAGE_INTERVAL, message, 1e6 / rate)
 
     def findings(self) -> Iterator[Finding]:
-        time.sleep(max(0.0, self._requested_at + MEASURING_TIME - time.monotonic()))
+        self._link.wait(lambda: self._link.clock() > self._requested_at + MEASURING_TIME, MEASURING_TIME)
         counts = self._link.counts.copy() - self._counts_then
-        heartbeat_rate = counts[mavlink.MAVLINK_MSG_ID_HEARTBEAT] / (time.monotonic() - self._requested_at)
+        heartbeat_rate = counts[mavlink.MAVLINK_MSG_ID_HEARTBEAT] / (self._link.clock() - self._requested_at)
         if heartbeat_rate < SLOWEST_HEARTBEAT:
             detail = f"{heartbeat_rate:.0f} Hz: a takeover or a disarm will be noticed late"
             yield Finding("heartbeat", "warning", detail)

@@ -76,7 +76,8 @@ class MavlinkVehicle(Vehicle):
         self._address = parse_address(settings.vehicle.link)
         self._system = read_options(MavlinkOptions, settings).system_id
         self.parameters: dict[str, float] = {}
-        self.capabilities = self.describe(self.defaults)
+        self.assumed = dict(self.defaults)
+        self.capabilities = self.describe(self.assumed)
         self.modes = ModeWatch(self.our_mode)
         self._setpoint_at = -math.inf
         self._opened = False
@@ -102,7 +103,8 @@ class MavlinkVehicle(Vehicle):
         bytewise = self.autopilot == mavlink.MAV_AUTOPILOT_PX4
         self.parameters = self.link.read_parameters(self.defaults, bytewise=bytewise)
         usable = {name: value for name, value in self.parameters.items() if value > 0}
-        self.capabilities = self.describe({**self.defaults, **usable})
+        self.assumed |= usable
+        self.capabilities = self.describe(self.assumed)
 
     def _identify(self) -> None:
         link = self.settings.vehicle.link
@@ -143,30 +145,36 @@ class MavlinkVehicle(Vehicle):
         return now - self._setpoint_at < NOTICEABLE_SILENCE or now - self.modes.heard_at < FRESH_HEARTBEAT
 
     def send_setpoint(self, command: Command) -> None:
-        self._setpoint_at = self.clock()
-        climb_rate = command.climb_rate
-        if command.request is Request.DISARM:
-            climb_rate = min(climb_rate, -LAND_DETECTOR_DESCENT)
+        now = self.clock()
+        velocity, acceleration = self.shape(*self._motion(command), now - self._setpoint_at)
+        self._setpoint_at = now
         self.link.send(
             mavlink.MAVLink_set_position_target_local_ned_message(
-                round(self._setpoint_at * 1e3) % 2**32,
+                round(now * 1e3) % 2**32,
                 *self.link.target,
                 mavlink.MAV_FRAME_LOCAL_NED,
                 VELOCITY_ACCELERATION_AND_YAW_RATE,
                 *ZERO,
-                *swap_world((*self._velocity(command)[:2], climb_rate)),
-                *swap_world((*(command.acceleration or (0.0, 0.0)), 0.0)),
+                *swap_world(velocity),
+                *swap_world(acceleration),
                 0.0,
                 -command.yaw_rate,
             )
         )
 
-    def _velocity(self, command: Command) -> Vec3:
-        """A bare tilt goes out with the present velocity, so that the vehicle's own loop adds nothing."""
-        if command.velocity is not None:
-            return (*command.velocity, 0.0)
-        estimate = self.reports.estimate
-        return estimate.velocity if estimate and command.acceleration else ZERO
+    def shape(self, velocity: Vec3, acceleration: Vec3, step: float) -> tuple[Vec3, Vec3]:
+        """What to put on the wire, `step` seconds after the last setpoint."""
+        return velocity, acceleration
+
+    def _motion(self, command: Command) -> tuple[Vec3, Vec3]:
+        velocity, climb_rate = command.velocity, command.climb_rate
+        if velocity is None:
+            # A bare tilt goes out with the present velocity, so that the vehicle's own loop adds nothing.
+            estimate = self.reports.estimate
+            velocity = estimate.velocity[:2] if estimate and command.acceleration else (0.0, 0.0)
+        if command.request is Request.DISARM:
+            climb_rate = min(climb_rate, -LAND_DETECTOR_DESCENT)
+        return (*velocity, climb_rate), (*(command.acceleration or (0.0, 0.0)), 0.0)
 
     def enter_mode_and_arm(self) -> bool:
         if not self.modes.in_our_mode:

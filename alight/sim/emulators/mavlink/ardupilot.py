@@ -7,25 +7,29 @@ from typing import ClassVar
 
 from pymavlink.dialects.v20 import common as mavlink
 
+from alight.configs.gains import PidGains
 from alight.configs.mission import Mission
 from alight.frames import ZERO, Vec3, horizontal, lerp, norm, scale, shorten, subtract
 from alight.messages import Command, Telemetry
 from alight.sim.emulators.emulator import Reach
 from alight.sim.emulators.mavlink.autopilot import ACCEPTED, FAILED, MavlinkEmulator
-from alight.sim.emulators.mavlink.steering import Target, toward
+from alight.sim.emulators.mavlink.steering import Target, or_zero, toward
 from alight.sim.emulators.ports import LOOPBACK, free_udp_port, loopback_port
 from alight.sim.emulators.video import RtpSender
+from alight.sim.inner_loop import AttitudeAirframe, VelocityGains
 from alight.vehicles.cameras.newest import Image
 
 CUSTOMARY_VIDEO_PORT = 5600
 POSITION_GAIN = 1.0
-VERTICAL_JERK = 5.0
+VELOCITY_GAINS = VelocityGains(PidGains(p=2.0, i=1.0, d=0.25), PidGains(p=5.0, i=2.0, d=0.0))
+NO_POSITION_HOLD = 16
 LONGEST_LEASH = 2.0
 IDLE_EFFORT = 0.3
 STILL_ACCELERATION = 1.0
 STILL_CLIMB = 1.0
 STILL_FOR = 1.0
 ACCELERATION_LAG = 1 / math.tau
+STOP = Target((math.nan,) * 3, ZERO, ZERO, math.nan, 0.0, follows_heading=False)
 
 
 class Mode(IntEnum):
@@ -80,13 +84,16 @@ class ArduPilotEmulator(MavlinkEmulator):
     autopilot = mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA
     customary_ports = (0, 14550)
     default_rates: ClassVar[Mapping[int, float]] = {mavlink.MAVLINK_MSG_ID_HEARTBEAT: 1}
+    # ArduPilot's defaults, but for the two jerk limits: those are raised from 5, as a moving deck needs.
     default_parameters: ClassVar[Mapping[str, float]] = {
         "WPNAV_SPEED": 1000.0,
         "WPNAV_SPEED_UP": 250.0,
         "WPNAV_SPEED_DN": 150.0,
         "WPNAV_ACCEL": 250.0,
         "WPNAV_ACCEL_Z": 100.0,
-        "PSC_JERK_XY": 5.0,
+        "PSC_VELXY_P": VELOCITY_GAINS.horizontal.p,
+        "PSC_JERK_XY": 20.0,
+        "PSC_JERK_Z": 20.0,
         "ANGLE_MAX": 3000,
         "GUID_TIMEOUT": 3.0,
         "GUID_OPTIONS": 0,
@@ -101,6 +108,8 @@ class ArduPilotEmulator(MavlinkEmulator):
         port = free_udp_port() if private else port
         self.video = RtpSender(mission.camera.calibration.width, mission.camera.calibration.height, port)
         self.reach = Reach(self.link, f"rtp://{LOOPBACK}:{port}")
+        assert isinstance(self.world.airframe, AttitudeAirframe)
+        self.world.airframe.velocity_gains = VELOCITY_GAINS
         self._detector = LandDetector()
         self._taking_off = False
         self._paths: tuple[Trajectory, Trajectory] | None = None
@@ -139,6 +148,9 @@ class ArduPilotEmulator(MavlinkEmulator):
             super().enter(mode)
             self._taking_off, self.target, self._paths = False, None, None
 
+    def take_over(self) -> None:
+        self.enter(Mode.LOITER)
+
     def follow(self, target: Target) -> None:
         parts = (target.position, target.velocity, target.acceleration)
         if self.mode is Mode.GUIDED and all(len(set(map(math.isfinite, part))) == 1 for part in parts):
@@ -154,27 +166,34 @@ class ArduPilotEmulator(MavlinkEmulator):
         match self.mode:
             case Mode.GUIDED if self.target:
                 fresh = self.world.time - self.target_at < self.parameters["GUID_TIMEOUT"]
-                return self._smoothed(self.target.command(self.estimate) if fresh else Command(), step)
+                return self._smoothed(self.target if fresh else STOP, step)
             case Mode.LAND:
                 return self.descend()
             case Mode.RTL:
                 return self.go_home()
         return toward(self.goal, self.estimate)
 
-    def _smoothed(self, command: Command, step: float) -> Command:
+    def _smoothed(self, target: Target, step: float) -> Command:
+        command, lift = target.command(self.estimate), or_zero(-target.acceleration[2])
         position, velocity, parameters = self.estimate.position, self.estimate.velocity, self.parameters
         if self._paths is None or self._resets != self.estimate.reset_count:
             self._resets = self.estimate.reset_count
             limits = (parameters["WPNAV_ACCEL"] / 100, parameters["PSC_JERK_XY"])
             self._paths = (
                 Trajectory(horizontal(position), horizontal(velocity), *limits),
-                Trajectory(position[2], velocity[2], parameters["WPNAV_ACCEL_Z"] / 100, VERTICAL_JERK),
+                Trajectory(
+                    position[2], velocity[2], parameters["WPNAV_ACCEL_Z"] / 100, parameters["PSC_JERK_Z"]
+                ),
             )
         level, vertical = self._paths
         wanted, feed_forward = (complex(*part or (0, 0)) for part in (command.velocity, command.acceleration))
+        if int(parameters["GUID_OPTIONS"]) & NO_POSITION_HOLD:
+            level.position = horizontal(position)
         across = level.advance(wanted, feed_forward, horizontal(position), step)
-        climb = vertical.advance(command.climb_rate, 0j, position[2], step).real
-        lean = level.acceleration
+        climb = vertical.advance(command.climb_rate, lift, position[2], step).real
+        # The simulated inner loop has no vertical feed-forward, and differentiates speed rather than error.
+        climb += vertical.acceleration.real / VELOCITY_GAINS.vertical.p
+        lean = level.acceleration * (1 + VELOCITY_GAINS.horizontal.d)
         return Command((across.real, across.imag), (lean.real, lean.imag), climb, command.yaw_rate)
 
     def patience_on_ground(self) -> float:
@@ -185,7 +204,7 @@ class ArduPilotEmulator(MavlinkEmulator):
         self._detector, self._taking_off, self.target = LandDetector(), False, None
 
     def show(self, image: Image) -> None:
-        self.video.send(image, self.world.time)
+        self.video.send(image, self.frame_index / self.mission.sim.camera.rate)
 
     def close(self) -> None:
         super().close()

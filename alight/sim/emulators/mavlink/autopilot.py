@@ -78,8 +78,11 @@ class MavlinkEmulator(Emulator):
     def steer(self) -> Command:
         """What the present mode flies. Called at each step while armed."""
 
+    @abstractmethod
+    def take_over(self) -> None:
+        """The pilot flips the mode switch."""
+
     def enter(self, mode: IntEnum) -> None:
-        """Also what a pilot's mode switch does."""
         self.mode, self.goal, self.failsafe = mode, self.estimate.position, False
 
     def exchange(self) -> None:

@@ -109,6 +109,9 @@ class Px4Emulator(MavlinkEmulator):
         if mode is Mode.TAKEOFF:
             self.goal = add(self.goal, (0.0, 0.0, self.parameters["MIS_TAKEOFF_ALT"]))
 
+    def take_over(self) -> None:
+        self.enter(Mode.POSITION)
+
     def steer(self) -> Command:
         if self.mode is Mode.OFFBOARD and not self._stream_alive:
             # With no sticks to fall back on, the default action is Return.

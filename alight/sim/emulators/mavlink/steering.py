@@ -58,13 +58,13 @@ class Target:
         velocity, acceleration = _level(self.velocity, turn), _level(self.acceleration, turn)
         if (place := _level(self.position, 1)) is not None:
             velocity = (velocity or 0j) + POSITION_GAIN * (place - horizontal(now.position))
-        climb_rate = _or_zero(-self.velocity[2]) + _or_zero(-self.position[2] - now.position[2])
-        yaw_error = wrap_angle(_or_zero(math.pi / 2 - self.yaw - heading))
+        climb_rate = or_zero(-self.velocity[2]) + or_zero(-self.position[2] - now.position[2])
+        yaw_error = wrap_angle(or_zero(math.pi / 2 - self.yaw - heading))
         return Command(
             None if velocity is None else (velocity.real, velocity.imag),
             None if acceleration is None else (acceleration.real, acceleration.imag),
             climb_rate,
-            _or_zero(-self.yaw_rate) + YAW_GAIN * yaw_error,
+            or_zero(-self.yaw_rate) + YAW_GAIN * yaw_error,
         )
 
 
@@ -80,5 +80,5 @@ def _level(north_east_down: Vec3, turn: complex) -> complex | None:
     return complex(east, north) * turn if math.isfinite(north + east) else None
 
 
-def _or_zero(value: float) -> float:
+def or_zero(value: float) -> float:
     return value if math.isfinite(value) else 0.0
