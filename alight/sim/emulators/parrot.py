@@ -159,6 +159,11 @@ class ParrotEmulator(Emulator):
         self.flight = ParrotFlight(self.world, limits, mission)
         self.picture_size = (mission.camera.calibration.width, mission.camera.calibration.height)
 
+    @property
+    def exposed_at(self) -> float:
+        """On the camera's own clock."""
+        return self.frame_index / self.mission.sim.camera.rate
+
     def take_over(self) -> None:
         """A Parrot has no pilot beside its one controller, but it lands by itself on a flat battery."""
         self.flight.land()

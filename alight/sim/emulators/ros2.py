@@ -88,7 +88,9 @@ class Ros2Emulator(Emulator):
         height, width = image.shape
         message = ImageMessage(height=height, width=width, step=width, encoding="mono8")
         message.data = array.array("B", image.tobytes())
-        self._images.publish(self._stamped(message, "camera", self.world.time - self.world.camera.latency))
+        self._images.publish(
+            self._stamped(message, "camera", self.frame_index / self.mission.sim.camera.rate)
+        )
 
     def take_over(self) -> None:
         """As a pilot would."""

@@ -9,7 +9,6 @@ import av
 from alight.vehicles.ardrone.pave import PaveParser
 from alight.vehicles.cameras.newest import Image, ReconnectingCamera
 from alight.vehicles.cameras.stream import READ_TIMEOUT, grey
-from alight.vehicles.sender_clock import LONGEST_FRAME_HOLD, SenderClock
 from alight.vehicles.vehicle import Clock
 
 LARGEST_READ = 1 << 20
@@ -34,16 +33,10 @@ def decode_pave(stream: Iterable[bytes]) -> Iterator[tuple[float, Image]]:
 class PaveCamera(ReconnectingCamera):
     def __init__(self, host: str, port: int, clock: Clock) -> None:
         self._address = (host, port)
-        self._steady_arrival = 0.0
         super().__init__(clock)
-
-    def publish(self, image: Image, arrival_time: float | None = None) -> None:
-        """TCP over Wi-Fi delivers in bursts, which the camera's own stamps undo."""
-        super().publish(image, self._steady_arrival)
 
     def pictures(self) -> Generator[Image, None, None]:
         with socket.create_connection(self._address, READ_TIMEOUT) as connection:
-            camera_clock = SenderClock(LONGEST_FRAME_HOLD)
             for stamp, image in decode_pave(iter(lambda: connection.recv(LARGEST_READ), b"")):
-                self._steady_arrival = camera_clock.when(stamp, self._clock())
+                self.stamp = stamp
                 yield image

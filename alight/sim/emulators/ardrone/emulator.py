@@ -54,7 +54,7 @@ class ArDroneEmulator(ParrotEmulator):
         )
         self._frame_number += 1
         self._video.send(
-            wire.pave_packet(payload, is_key, self._frame_number, self.picture_size, self.world.time)
+            wire.pave_packet(payload, is_key, self._frame_number, self.picture_size, self.exposed_at)
         )
 
     def close(self) -> None:

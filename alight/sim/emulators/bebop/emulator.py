@@ -54,7 +54,7 @@ class BebopEmulator(ParrotEmulator):
 
     def show(self, image: Image) -> None:
         if self._video and self.firmware.streaming:
-            self._video.send(image if self.firmware.looks_down else view_ahead(image), self.world.time)
+            self._video.send(image if self.firmware.looks_down else view_ahead(image), self.exposed_at)
 
     def close(self) -> None:
         self._hang_up()
