@@ -82,8 +82,8 @@ def _by_plain_key(document: Any) -> dict[str, Any]:
 
 
 def _from_kalibr(camera: Mapping[str, Any]) -> dict[str, Any]:
-    if camera.get("cameramodel", "pinhole") != "pinhole":
-        raise ValueError("its camera_model is not pinhole. Run Kalibr with pinhole-radtan or pinhole-equi.")
+    if (model := str(camera.get("cameramodel", "pinhole"))).lower() != "pinhole":
+        raise ValueError(f"its camera_model is '{model}'. Run Kalibr with pinhole-radtan or pinhole-equi.")
     focal_and_centre = _numbers(camera, "intrinsics")
     if len(focal_and_centre) != 4:
         raise ValueError("cam0 needs four intrinsics: fu, fv, cu and cv")

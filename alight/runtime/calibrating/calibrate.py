@@ -1,6 +1,7 @@
 """From footage of a target to a calibration, or to the reason why that footage cannot give one."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -25,7 +26,7 @@ WORTH_MORE_TERMS = 0.85
 FRAMES_EXAMINED = 150
 FEWEST_VIEWS = 6
 OUTLIER_RATIO = 2.5
-MAX_ERROR = 1.0
+MAX_ERROR = 1.5
 ERROR_REFERENCE_SIDE = 1000
 """In longer pictures than this, the allowed error grows with the picture."""
 MIN_TILT_SPREAD = math.radians(15)
@@ -55,9 +56,12 @@ def calibrate(
     """Raises FlightError, with what to do differently, where the footage cannot give a sound result."""
     if model not in MODELS:
         raise InputError(f"--model: '{model}' is not one of {', '.join(MODELS)}")
-    found, size = _collect(footage, target, on_picture)
-    if not found:
+    by_size = _collect(footage, target, on_picture)
+    if not by_size:
         raise FlightError(f"no picture in {footage.path} shows {target.description}")
+    size = max(by_size, key=lambda size: len(by_size[size]))
+    found = by_size.pop(size)
+    warnings = [f"pictures of {w}×{h} were left out, as most are {size[0]}×{size[1]}." for w, h in by_size]
     views = varied(found, size)
     if len(views) < FEWEST_VIEWS:
         raise FlightError(
@@ -70,6 +74,8 @@ def calibrate(
         fit = _best_fit(MODELS[model], [view for view, keep in zip(views, sound, strict=True) if keep], size)
     coverage = float(covered(fit.views, size).mean())
     _require_sound(fit, coverage, size)
+    if coverage < GOOD_COVERAGE:
+        warnings.append(_advice(fit.views, size))
     return Calibrated(
         calibration=_calibration(fit, size),
         error_px=fit.error,
@@ -78,31 +84,31 @@ def calibrate(
         tilt_spread_deg=math.degrees(fit.tilt_spread),
         views_found=len(found),
         views_used=len(fit.views),
-        warnings=(*footage.faults, *([_advice(fit.views, size)] if coverage < GOOD_COVERAGE else [])),
+        warnings=(*footage.faults, *warnings),
     )
 
 
 def _collect(
     footage: Footage, target: Target, on_picture: Callable[[], object]
-) -> tuple[list[View], tuple[int, int]]:
-    views, first, due = [], None, 0
+) -> dict[tuple[int, int], list[View]]:
+    """The views of the target, by the size of their pictures."""
+    views: dict[tuple[int, int], list[View]] = defaultdict(list)
+    first, shown_in, due = None, None, 0
     for count, picture in enumerate(footage.pictures()):
         on_picture()
         first = first or picture
-        if footage.continuous and count < due:
-            continue
-        due = count + 1 + max(footage.length or 0, count) // FRAMES_EXAMINED
         # A phone that points down turns its photos at random. The lens stays as it was.
         image = turned(picture.image, first.turns - picture.turns)
-        if image.shape != first.image.shape:
-            raise InputError(
-                f"{picture.file or f'frame {picture.index}'} is {image.shape[1]}×{image.shape[0]}, but the "
-                f"first picture is {first.image.shape[1]}×{first.image.shape[0]}. Calibrate on one size."
-            )
-        if view := target.find(image):
-            views.append(view)
-    assert first
-    return views, (first.image.shape[1], first.image.shape[0])
+        size = (image.shape[1], image.shape[0])
+        if footage.continuous and shown_in is not None and shown_in.shape == image.shape:
+            views[size][-1] = views[size][-1].moving_to(shown_in, image)
+        shown_in = None
+        if count >= due or not footage.continuous:
+            due = count + 1 + max(footage.length or 0, count) // FRAMES_EXAMINED
+            if view := target.find(image):
+                views[size].append(view)
+                shown_in = image
+    return views
 
 
 def _best_fit(lenses: Sequence[str], views: Sequence[View], size: tuple[int, int]) -> LensFit:

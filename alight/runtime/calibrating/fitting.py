@@ -77,8 +77,8 @@ def fit_lens(lens: str, views: Sequence[View], size: tuple[int, int]) -> LensFit
     """None where OpenCV finds no solution."""
     try:
         fit = _solve(lens, views, size, None)
-        for _ in range(CORRECTION_ROUNDS if views[0].tag_corners else 0):
-            fit = _solve(lens, _without_edge_shift(fit), size, fit)
+        for _ in range(CORRECTION_ROUNDS):
+            fit = _solve(lens, _without_biases(fit), size, fit)
         return fit if math.isfinite(fit.error) else None
     except (cv2.error, np.linalg.LinAlgError):
         return None
@@ -102,22 +102,31 @@ def _solve(lens: str, views: Sequence[View], size: tuple[int, int], start: LensF
     )
 
 
-def _without_edge_shift(fit: LensFit) -> list[View]:
-    """Blur and gamma move every black edge by the same fraction of a pixel. A chessboard's corners are
-    immune to that, but a tag's are not, so the shift is estimated and taken off.
+def _without_biases(fit: LensFit) -> list[View]:
+    """Estimates, along with the lens and the poses, two biases that OpenCV does not model, and takes them off.
+
+    Blur and gamma move every black edge of a view by the same fraction of a pixel, which moves a tag's
+    corners though not a chessboard's. A rolling shutter sees each row of a moving target at its own time.
     """
-    directions = [outward(view.pixels.reshape(-1, 4)).ravel() for view in fit.views]
-    rows = []
-    for at, (view, direction) in enumerate(zip(fit.views, directions, strict=True)):
+    terms = []
+    for at, view in enumerate(fit.views):
         pixels, by_lens, by_pose = fit.project(at, view.on_target)
-        columns = (by_lens, direction.view(np.float64), (view.pixels - pixels).view(np.float64))
-        rows.append(_unexplained(np.column_stack(columns), by_pose))
-    system = np.vstack(rows)
-    shift = np.linalg.lstsq(system[:, :-1], system[:, -1])[0][-1]
-    return [
-        replace(view, pixels=view.pixels - shift * direction)
-        for view, direction in zip(fit.views, directions, strict=True)
-    ]
+        edges = outward(view.pixels.reshape(-1, 4)).ravel() if view.tag_corners else np.zeros_like(pixels)
+        place = view.pixels - view.pixels.mean()
+        # The rows run across or down, as the picture was turned.
+        shutter = np.array([view.motion * place.real, view.motion * place.imag])
+        shared = np.column_stack([shutter.view(np.float64).T, by_lens])
+        own = np.column_stack([edges.view(np.float64), by_pose])
+        terms.append((shutter, edges, shared, own, (view.pixels - pixels).view(np.float64)))
+    system = np.vstack(
+        [_unexplained(np.column_stack([shared, misses]), own) for *_, shared, own, misses in terms]
+    )
+    solution = np.linalg.lstsq(system[:, :-1], system[:, -1])[0]
+    corrected = []
+    for view, (shutter, edges, shared, own, misses) in zip(fit.views, terms, strict=True):
+        shift = np.linalg.lstsq(own, misses - shared @ solution)[0][0]
+        corrected.append(replace(view, pixels=view.pixels - shift * edges - solution[:2] @ shutter))
+    return corrected
 
 
 def _unexplained(columns: Floats, by: Floats) -> Floats:

@@ -18,19 +18,30 @@ SMALLEST_CELL = 2.5
 """Pixels. In a smaller tag, blur from the next edge moves this one."""
 ROUGHEST_EDGE = 0.04
 """In cells. An edge that is rougher than this is partly hidden, or lost in glare."""
-PASSES = 2
+LAST_PASSES = 3
 
 
-def traced_corners(image: Image, corners: Points, cells: int) -> Points | None:
-    """None for a tag that is too small, too rough, or too near the picture's edge."""
+def trace_tags(image: Image, tags: dict[int, Points], cells: int) -> dict[int, Points]:
+    """Better corners, by id. Tags that are too small, too rough or too near the picture's edge are left out."""
+    sizes = {id: _cell_sizes(corners, cells) for id, corners in tags.items()}
+    sizes = {id: cell for id, cell in sizes.items() if cell.min() >= SMALLEST_CELL}
+    # Every edge ends with the same reach, so that blur moves them all alike.
+    last_reach = min([WIDEST_REACH, *(cell.min() / 2 for cell in sizes.values())])
+    traced = {id: _trace(image, tags[id], cell, last_reach) for id, cell in sizes.items()}
+    return {id: corners for id, corners in traced.items() if corners is not None}
+
+
+def _cell_sizes(corners: Points, cells: int) -> Floats:
+    """Across each side."""
+    sides = corners[NEXT] - corners
+    return np.abs((sides[NEXT] * sides.conjugate()).imag) / np.abs(sides) / cells
+
+
+def _trace(image: Image, corners: Points, cell: Floats, last_reach: float) -> Points | None:
     sides = corners[NEXT] - corners
     normals = 1j * sides / np.abs(sides)
-    cell = np.abs((sides[NEXT] * normals.conjugate()).real) / cells
-    if cell.min() < SMALLEST_CELL:
-        return None
-    reach = np.minimum(cell / 2, WIDEST_REACH)
     curves: Floats = np.zeros((4, 3))
-    for _ in range(PASSES):
+    for reach in (np.minimum(cell / 2, WIDEST_REACH), *[np.full(4, last_reach)] * LAST_PASSES):
         bends = curves @ POWERS.T
         places = corners[:, None] + sides[:, None] * ALONG + normals[:, None] * bends
         profiles = _sample(image, places[..., None] + (normals * reach)[:, None, None] * ACROSS)

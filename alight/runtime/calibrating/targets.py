@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Protocol
 
@@ -15,7 +15,7 @@ from alight.errors import InputError
 from alight.perception.camera import Image, Points, as_pairs, as_points
 from alight.perception.detector import detector_for
 from alight.perception.layout import tag_corners
-from alight.runtime.calibrating.tag_edges import traced_corners
+from alight.runtime.calibrating.tag_edges import trace_tags
 
 FEWEST_POINTS = 12
 BOARD_SIDES = (3, 50)
@@ -36,6 +36,13 @@ class View:
     pixels: Points
     tag_corners: bool = False
     """The points come in fours, the corners of one tag after another."""
+    motion: Points | complex = 0j
+    """In a video, how far each point moves by the next frame."""
+
+    def moving_to(self, image: Image, following: Image) -> "View":
+        start = as_pairs(self.pixels).astype(np.float32)
+        end, followed, _ = cv2.calcOpticalFlowPyrLK(image, following, start, start.copy())
+        return replace(self, motion=as_points(end - start) * followed.ravel())
 
 
 class Target(Protocol):
@@ -67,14 +74,10 @@ class PadTarget:
     def find(self, image: Image) -> View | None:
         tags = self._detector.detect(image)
         uses = Counter(tag.id for tag in tags)
-        traced = {
-            tag.id: traced_corners(image, tag.corners, self._cells) for tag in tags if uses[tag.id] == 1
-        }
+        traced = trace_tags(image, {tag.id: tag.corners for tag in tags if uses[tag.id] == 1}, self._cells)
         views = []
         for layout in self._layouts:
-            own = [
-                (layout[id], pixels) for id, pixels in traced.items() if id in layout and pixels is not None
-            ]
+            own = [(layout[id], pixels) for id, pixels in traced.items() if id in layout]
             if 4 * len(own) >= FEWEST_POINTS:
                 on_pad, pixels = np.concatenate(own, axis=1)
                 views.append(View(on_pad, pixels, tag_corners=True))

@@ -106,7 +106,8 @@ def test_poor_footage_is_refused_with_advice(tmp_path, views, options, cause):
     assert cause in result.stderr
 
 
-def test_photos_of_two_sizes_are_refused(tmp_path):
-    result, _ = run(save(tmp_path / "views", [chessboard_views()[0], chessboard_views()[1][::2, ::2]]))
-    assert result.exit_code == 2
-    assert "1.bmp is 320×240, but the first picture is 640×480" in result.stderr
+def test_a_photo_of_another_size_is_left_out(tmp_path):
+    views = chessboard_views()
+    result, found = run(save(tmp_path / "views", [cv2.resize(views[0], (800, 600)), *views[1:]]), *CHESSBOARD)
+    assert_recovered(found, NARROW)
+    assert "800×600 were left out" in result.stderr
