@@ -18,7 +18,7 @@ from alight.configs.pad import PadLayout
 from alight.frames import Pose, from_rotation_vector
 from alight.messages import PadFix
 from alight.perception.camera import CameraModel, Floats, Image
-from alight.perception.patch import Patch, grey_of
+from alight.perception.patch import BLANK, BORDER, Patch, grey_of
 from alight.perception.picture import Light, streaked
 from alight.perception.pose import fix_from, nudged, ray_jacobian
 
@@ -39,7 +39,7 @@ MOST_STEPS, SETTLED = 8, 0.02
 MATCHING = 0.2
 """A window matches if its squared difference is below this share of its contrast. Chance gives 2."""
 HALF_WEIGHT = 0.1
-FEWEST_PIXELS = 150
+FEWEST_PIXELS, LEAST_DETAIL = 150, 60.0
 CORRELATED_PIXELS = 40.0
 STEP_SPREAD = np.array([0.1, 0.1, 0.1, 0.15, 0.15, 0.3, 4.0, 4.0])
 """Damps what the picture leaves open: shares of the range, radians, and pixels of streak."""
@@ -73,24 +73,24 @@ class Aligner:
     def refine(
         self, image: Image, guess: Pose, streak: complex, ignore: Collection[int] = ()
     ) -> Alignment | None:
-        """From a close guess. The tags to `ignore` help to align, but do not count as support."""
+        """From a close guess. With tags to `ignore`, only the bits of the other tags count as support."""
         patch = Patch.around(self._camera, self._pad, image, guess, CLOSE_MARGIN)
         if patch is None:
             return None
         ids = patch.tag_ids(guess)
-        if np.count_nonzero(ids >= 0) < FEWEST_PIXELS:
+        if np.count_nonzero(ids != BLANK) < FEWEST_PIXELS:
             return None
         comparison = _Comparison(
-            patch, guess, ids >= 0, max(SMALLEST_WINDOW, int(abs(streak) / patch.shrink * 0.7) | 1)
+            patch, guess, ids != BLANK, max(SMALLEST_WINDOW, int(abs(streak) / patch.shrink * 0.7) | 1)
         )
         pose, streak, covariance = comparison.settle(guess, streak / patch.shrink)
-        support = comparison.support((ids >= 0) & ~np.isin(ids, list(ignore)))
+        support = comparison.support(~np.isin(ids, [BLANK, BORDER, *ignore] if ignore else [BLANK]))
         return Alignment(fix_from(pose, covariance, decoded=False), streak * patch.shrink, support)
 
 
 def _slide(patch: Patch, guess: Pose, last_streak: complex) -> tuple[Pose, complex] | None:
     """The best place and streak for the guessed picture, by trying them all at half the resolution."""
-    left, top, width, height = cv2.boundingRect((patch.tag_ids(guess)[::2, ::2] >= 0).view(np.uint8))
+    left, top, width, height = cv2.boundingRect((patch.tag_ids(guess)[::2, ::2] != BLANK).view(np.uint8))
     if min(width, height) < LIGHTING_WINDOW[0] // 2:
         return None
     reach = round(max(width, height) * SEARCH_MARGIN / 2)
@@ -163,7 +163,7 @@ class _Comparison:
 
     def support(self, counted: Mask) -> float | None:
         detail = self._local_mean(self._drawn**2)[counted]
-        if detail.sum() < FEWEST_PIXELS:
+        if detail.sum() < LEAST_DETAIL:
             return None
         return float(detail[self._mismatch[counted] < MATCHING * detail].sum() / detail.sum())
 

@@ -8,12 +8,12 @@ import numpy as np
 from alight.perception.camera import Image
 from alight.perception.detector import Detection, Detector
 
-SMALL_CELL, LARGE_CELL = 2.75, 6.0
+SMALL_CELL, LARGE_CELL = 2.4, 5.2
 """Pixels across a tag's cell. Below the first a crop is enlarged; above the second it is halved."""
 CONTRAST_SHARE = 0.25
 """Of a crop's whole range of grey. Fainter edges are texture or noise."""
-OUTLINE_CELLS = 30
-"""The detector counts some 80 points of outline for each pixel of a cell. Far shorter outlines are bits."""
+OUTLINE_CELLS = 45
+"""Points of outline for each pixel of a cell. A tag has about twice as many, and most of its bits fewer."""
 
 
 class Crop(NamedTuple):

@@ -1,10 +1,11 @@
 """Where a pad's tags lie, what it looks like in print, and from how far it can be read."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alight.configs.calibration import Calibration
 from alight.configs.pad import FAMILIES, PadLayout, PadTag
@@ -40,6 +41,11 @@ def tag_corners(tag: PadTag) -> Points:
     return complex(tag.x, tag.y) + tag.size * UNIT_CORNERS
 
 
+def tag_box(tag: PadTag, scale: float) -> Box:
+    """The tag's black square, enlarged about its centre."""
+    return Box(tag.x, tag.y, tag.x, tag.y).grown(tag.size * scale / 2)
+
+
 def sheet_box(pad: PadLayout) -> Box:
     left, bottom, right, top = pad.ink_bounds
     x, y = (left + right) / 2, (bottom + top) / 2
@@ -64,26 +70,41 @@ def draw_pad(pad: PadLayout, pixels_per_metre: float, box: Box | None = None) ->
 
     The picture's top-left corner is exactly that of the box.
     """
-    return draw_boxes(black_boxes(pad), pixels_per_metre, box or sheet_box(pad))
-
-
-def draw_boxes(boxes: Iterable[Box], pixels_per_metre: float, view: Box) -> Image:
-    """Black boxes that do not overlap, on white."""
-    width = max(1, round((view.right - view.left) * pixels_per_metre))
-    height = max(1, round((view.top - view.bottom) * pixels_per_metre))
-    picture = np.full((height, width), WHITE, np.uint8)
-    for ink in boxes:
-        columns, across = _coverage(ink.left - view.left, ink.right - view.left, pixels_per_metre, width)
-        rows, down = _coverage(view.top - ink.top, view.top - ink.bottom, pixels_per_metre, height)
-        patch = picture[rows, columns]
-        patch -= np.minimum(patch, np.rint(np.outer(down, across * WHITE)).astype(np.uint8))
+    view, family = box or sheet_box(pad), FAMILIES[pad.family]
+    picture = _blank(view, pixels_per_metre)
+    for tag in pad.tags:
+        area = tag_box(tag, family.total_cells / family.square_cells)
+        _print(picture, view, pixels_per_metre, area, tag_cells(pad.family, tag.id) == BLACK)
     return picture
 
 
-def _coverage(start: float, end: float, scale: float, count: int) -> tuple[slice, Floats]:
-    """The pixels that a span touches, and the share of each that it covers."""
-    first, last = (min(max(edge, 0), count) for edge in (math.floor(start * scale), math.ceil(end * scale)))
-    return slice(first, last), np.diff(np.clip(np.arange(first, last + 1), start * scale, end * scale))
+def draw_box(black: Box, pixels_per_metre: float, view: Box) -> Image:
+    picture = _blank(view, pixels_per_metre)
+    _print(picture, view, pixels_per_metre, black, np.ones((1, 1), bool))
+    return picture
+
+
+def _blank(view: Box, scale: float) -> Image:
+    height, width = (max(1, round(edge * scale)) for edge in (view.top - view.bottom, view.right - view.left))
+    return np.full((height, width), WHITE, np.uint8)
+
+
+def _print(picture: Image, view: Box, scale: float, area: Box, inked: NDArray[np.bool_]) -> None:
+    """Darkens a picture of `view` by a square grid of cells that fills `area`."""
+    steps = np.arange(len(inked) + 1) / len(inked)
+    rows, down = _coverage((view.top - area.top + steps * (area.top - area.bottom)) * scale, picture.shape[0])
+    columns, across = _coverage(
+        (area.left - view.left + steps * (area.right - area.left)) * scale, picture.shape[1]
+    )
+    ink = (down.T @ inked * WHITE) @ across + 0.5
+    picture[rows, columns] -= np.minimum(picture[rows, columns], ink.astype(np.uint8))
+
+
+def _coverage(edges: Floats, count: int) -> tuple[slice, NDArray[np.float32]]:
+    """The pixels that a row of cells touches, and the share of each that each cell covers."""
+    first, last = (min(max(edge, 0), count) for edge in (math.floor(edges[0]), math.ceil(edges[-1])))
+    shares = np.diff(np.clip(np.arange(first, last + 1), edges[:-1, None], edges[1:, None]))
+    return slice(first, last), shares.astype(np.float32)
 
 
 def readable_range(pad: PadLayout, calibration: Calibration) -> tuple[float, float]:

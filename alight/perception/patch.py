@@ -11,14 +11,15 @@ from alight.configs.pad import FAMILIES, PadLayout
 from alight.frames import Pose
 from alight.perception.camera import CameraModel, Floats, Image, Points, as_points
 from alight.perception.crops import halved
-from alight.perception.layout import Box, sheet_box
+from alight.perception.layout import Box, sheet_box, tag_box
 from alight.perception.picture import SURROUND, Light, picture_of, plane_from_ray
 from alight.perception.pose import in_camera
 
 LARGEST_VIEW, SMALLEST_VIEW = 80, 12
 """Pixels across the pad in a patch."""
 SURVEY_POINTS = 21
-MAP_TEXELS = 256
+MAP_TEXELS = 512
+BLANK, BORDER = -2, -1
 SOFTENING = 0.7
 """Blur that both pictures get, in pixels, so that the lens's own blur hardly matters."""
 
@@ -34,15 +35,16 @@ def _survey(pad: PadLayout) -> Points:
 
 @lru_cache(maxsize=4)
 def _tag_map(pad: PadLayout) -> tuple[Light, Floats]:
-    """One more than the id of the tag at each place on the sheet, or 0, and `texel_from_pad`."""
+    """What lies at each place on the sheet, as in `Patch.tag_ids` less BLANK, and `texel_from_pad`."""
     sheet, family = sheet_box(pad), FAMILIES[pad.family]
     scale = MAP_TEXELS / max(pad.size)
     ids = np.zeros((MAP_TEXELS, MAP_TEXELS), np.float32)
+    bit_cells = family.total_cells if family.bits_outside else family.square_cells - 2
     for tag in pad.tags:
-        x, y = tag.x - sheet.left, tag.y - sheet.bottom
-        area = Box(x, y, x, y).grown(tag.size * family.total_cells / family.square_cells / 2)
-        left, bottom, right, top = (max(round(edge * scale), 0) for edge in area)
-        ids[bottom:top, left:right] = tag.id + 1
+        for cells, value in ((family.total_cells, BORDER), (bit_cells, tag.id)):
+            area = np.subtract(tag_box(tag, cells / family.square_cells), sheet[:2] * 2)
+            left, bottom, right, top = (max(round(edge * scale), 0) for edge in area)
+            ids[bottom:top, left:right] = value - BLANK
     return ids, np.array(
         [[scale, 0, -sheet.left * scale - 0.5], [0, scale, -sheet.bottom * scale - 0.5], [0, 0, 1]]
     )
@@ -99,11 +101,11 @@ class Patch:
         return np.asarray(light, np.float32)
 
     def tag_ids(self, camera_from_pad: Pose) -> Light:
-        """The id of the tag at each pixel, or -1."""
+        """At each pixel, the id of the tag whose bits lie there, or BORDER, or BLANK."""
         ids, texel_from_pad = _tag_map(self._pad)
         homography = texel_from_pad @ plane_from_ray(camera_from_pad.inverse())
         texels = cv2.perspectiveTransform(self._ray_pairs, homography)
-        return np.asarray(cv2.remap(ids, texels, None, cv2.INTER_NEAREST), np.float32) - 1  # type: ignore
+        return np.asarray(cv2.remap(ids, texels, None, cv2.INTER_NEAREST), np.float32) + BLANK  # type: ignore
 
     @staticmethod
     def on_pad(camera_from_pad: Pose, rays: Points) -> Points:

@@ -11,7 +11,7 @@ from alight.configs.pad import PadLayout
 from alight.frames import Pose, to_matrix
 from alight.perception.camera import Floats
 from alight.perception.detector import WHITE
-from alight.perception.layout import draw_boxes, draw_pad, sheet_box
+from alight.perception.layout import draw_box, draw_pad, sheet_box
 
 Light = NDArray[np.float32]
 """An image in linear light, where 1 saturates the sensor."""
@@ -42,15 +42,23 @@ class PadPicture:
         """A texture that does not alias at this scale, and the homography `texel_from_pad`."""
         octaves = math.log2(self._finest * metres_per_pixel / TEXELS_PER_PIXEL)
         index = min(max(round(octaves * LEVELS_PER_OCTAVE), 0), COARSEST_LEVEL)
+        return self._level(index)
+
+    def prepare(self) -> None:
+        """Draws every level now, so that none holds up a flight in real time."""
+        for index in range(COARSEST_LEVEL + 1):
+            self._level(index)
+
+    def _level(self, index: int) -> tuple[Light, Floats]:
         if index not in self._levels:
             self._levels[index] = self._draw(self._finest / 2 ** (index / LEVELS_PER_OCTAVE))
         return self._levels[index]
 
     def _draw(self, scale: float) -> tuple[Light, Floats]:
         box = self.sheet.grown(BORDER_TEXELS / scale)
-        unprinted = draw_pad(self._pad, scale, box).astype(np.float32) / WHITE
-        off_sheet = draw_boxes([self.sheet], scale, box).astype(np.float32) / WHITE
-        light = INK + unprinted * (PAPER - INK) + off_sheet * (SURROUND - PAPER)
+        unprinted, off_sheet = draw_pad(self._pad, scale, box), draw_box(self.sheet, scale, box)
+        gains = (PAPER - INK) / WHITE, (SURROUND - PAPER) / WHITE
+        light = cv2.addWeighted(unprinted, gains[0], off_sheet, gains[1], INK, dtype=cv2.CV_32F)
         texel_from_pad = [[scale, 0, -box.left * scale - 0.5], [0, -scale, box.top * scale - 0.5], [0, 0, 1]]
         return np.asarray(cv2.GaussianBlur(light, (0, 0), TEXEL_BLUR), np.float32), np.array(texel_from_pad)
 

@@ -25,6 +25,7 @@ calibration. The pose soaks up most of such a warp, so the excess counts this ma
 MIRROR_ODDS = 16.0
 """The chi-square by which the mirrored tilt must fit worse to be ruled out."""
 MIRROR_SCREEN = 3.0
+"""A mirrored start whose error is this many times the best one's is dropped, unless the tag is alone."""
 STEPS = 2
 PINHOLE = np.eye(3)
 
@@ -35,6 +36,8 @@ class Fit(NamedTuple):
     """Of the terms of `nudged` and then the edge shift, for errors of one pixel."""
     errors: Floats
     """Pixels, for each corner of each tag."""
+    edge_shift: float
+    """Pixels outward."""
 
     @property
     def scatter(self) -> float:
@@ -118,6 +121,8 @@ class CornerSolver:
         if not len(turns):
             return []
         doubt = MIRROR_SCREEN * max(errors.min(), CORNER_NOISE / self._pixels_per_ray[0])
+        if len(offsets) == len(UNIT_CORNERS):
+            doubt = math.inf
         centre_from_pad = Pose((-centre.real, -centre.imag, 0.0))
         poses = [
             Pose(tuple(place.ravel().tolist()), from_rotation_vector(turn.ravel().tolist())) @ centre_from_pad
@@ -137,7 +142,7 @@ class CornerSolver:
             information = rows @ rows.T
             step = np.linalg.solve(information + CORNER_NOISE**2 * PRIOR, rows @ misses.view(np.float64))
             pose = nudged(pose, step)
-        return Fit(pose, information, np.abs(misses - step @ jacobian).reshape(-1, 4))
+        return Fit(pose, information, np.abs(misses - step @ jacobian).reshape(-1, 4), float(step[6]))
 
 
 def choose(fits: list[Fit], expected: Pose | None) -> PadFix:
@@ -148,13 +153,13 @@ def choose(fits: list[Fit], expected: Pose | None) -> PadFix:
         return fix_from(best.camera_from_pad, covariance)
     poses = [fit.camera_from_pad for fit in fits]
     if expected:
-        poses.sort(key=lambda pose: _tilt_between(pose, expected))
-    tilt = _tilt_between(*poses) / math.sqrt(2)
+        poses.sort(key=lambda pose: tilt_between(pose, expected))
+    tilt = tilt_between(*poses) / math.sqrt(2)
     doubt = np.array([*subtract(poses[0].position, poses[1].position), tilt, tilt, 0.0])
     return fix_from(poses[0], covariance + np.outer(doubt, doubt) / 2)
 
 
-def _tilt_between(a: Pose, b: Pose) -> float:
+def tilt_between(a: Pose, b: Pose) -> float:
     return math.dist(rotate(a.rotation, (0, 0, 1)), rotate(b.rotation, (0, 0, 1)))
 
 

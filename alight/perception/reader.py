@@ -9,16 +9,16 @@ from alight.frames import Pose
 from alight.perception.camera import CameraModel, Image, Points, as_pairs
 from alight.perception.crops import Crop, read_crop
 from alight.perception.detector import Detection, detector_for
-from alight.perception.layout import ENOUGH_TAGS, tag_corners
+from alight.perception.layout import ENOUGH_TAGS, READABLE_CELL, tag_corners
 from alight.perception.pose import NEXT, CornerSolver, Fit, in_camera
 
 MOST_ATTEMPTS = 8
 SMALLEST_CELL = 1.3
 """Pixels. A tag with smaller cells is not worth an attempt."""
-MARGIN_CELLS = 1.5
+MARGIN_CELLS = 0.8
 ALIKE_CELLS = 1.35
 """Tags within this ratio of size are read at one scale, so that their edges are all shifted alike."""
-SLACK_ANGLE, CORRECTED_SLACK_ANGLE = 0.035, 0.008
+SLACK_ANGLE, CORRECTED_SLACK_ANGLE = 0.028, 0.008
 """How far off a prediction may be, before and after the first tag has corrected it."""
 AGREEMENT_ANGLE, AGREEMENT_SHARE = 0.008, 0.05
 """Tags agree if no corner misses the joint pose by more than this angle plus this share of its edge."""
@@ -112,6 +112,13 @@ class PadReader:
         largest = max(self._sizes[tag.id] for tag in reading.tags)
         return all(self._sizes[tag.id] <= largest for tag in self.expected(reading.camera_from_pad))
 
+    def leaves_nothing_unread(self, reading: Reading) -> bool:
+        """Whether the other tags are too small to read or, beside two that agree, out of view."""
+        pose, read = reading.camera_from_pad, {tag.id for tag in reading.tags}
+        others = [tag.id for tag in self.expected(pose)] if len(read) > 1 else self._sizes
+        readable = READABLE_CELL * self._square_cells * pose.position[2] / self._camera.focal_length
+        return all(number in read or self._sizes[number] < readable for number in others)
+
     def _fit(self, tags: list[Detection]) -> Reading | None:
         rows = [self._rows[tag.id] for tag in tags]
         if len(set(rows)) < len(rows):
@@ -122,7 +129,11 @@ class PadReader:
         allowed = [
             AGREEMENT_ANGLE * self._camera.focal_length + AGREEMENT_SHARE * _edge(t.corners) for t in tags
         ]
-        return Reading(tags, fits) if (fits[0].errors.max(axis=1) < allowed).all() else None
+        return (
+            Reading(tags, fits)
+            if (fits[0].errors.max(axis=1) + abs(fits[0].edge_shift) < allowed).all()
+            else None
+        )
 
 
 def _centre(corners: Points) -> complex:

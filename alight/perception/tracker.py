@@ -5,21 +5,19 @@
 3. align the pad's whole picture, if tags were read not long ago.
 """
 
-import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 from alight.configs.calibration import Calibration
 from alight.configs.pad import DEFAULT_FAMILY, FAMILIES, PadLayout
 from alight.errors import InputError
-from alight.frames import Pose, norm
+from alight.frames import Pose
 from alight.messages import Frame, Hint, PadFix, Sighting, Tag
-from alight.perception.alignment import CLEAR_SUPPORT, LEAST_SUPPORT, Aligner
+from alight.perception.alignment import Aligner
 from alight.perception.camera import CameraModel, Image
 from alight.perception.crops import read_crop
 from alight.perception.detector import Detection, detector_for
+from alight.perception.judge import Judge
 from alight.perception.layout import ENOUGH_TAGS
-from alight.perception.pose import choose
 from alight.perception.reader import PadReader, Reading
 from alight.perception.search import candidates
 from alight.perception.trail import Trail
@@ -27,8 +25,6 @@ from alight.perception.trail import Trail
 SWEEP_EVERY = 20
 """Frames without a tag, between readings of the whole frame."""
 COMPARED_ROWS = slice(None, None, 7)
-NEAR_TAGS, NEAR_RANGES = 0.5, 0.08
-"""A pose bears out a prediction within this many of the largest tag, plus this share of the range."""
 
 
 class Tracker:
@@ -102,8 +98,7 @@ class _TagFinder:
 class _PadFollower:
     def __init__(self, camera: CameraModel, pad: PadLayout, finder: _TagFinder) -> None:
         self._finder, self._reader, self._aligner = finder, PadReader(camera, pad), Aligner(camera, pad)
-        self._pad = pad
-        self._near = NEAR_TAGS * max(tag.size for tag in pad.tags)
+        self._judge = Judge(pad, self._reader, self._aligner)
         self._trail = Trail()
         self._streak = 0j
         self._frames_unread = 0
@@ -121,7 +116,7 @@ class _PadFollower:
     def begin(self, frame: Frame, tags: list[Detection]) -> PadFix | None:
         self._trail, self._streak = Trail(), 0j
         for reading in self._reader.agree(tags):
-            if fix := self._judge(frame.image, self._widen(frame.image, reading), []):
+            if fix := self._judge.fix_from(frame.image, self._widen(frame.image, reading), []):
                 self._trail.extend(frame, fix, None)
                 return fix
         return None
@@ -132,7 +127,7 @@ class _PadFollower:
         for reading in self._readings(image, guesses):
             if all(_is_among(tag, doubted) for tag in reading.tags):
                 continue
-            if fix := self._judge(image, reading, guesses):
+            if fix := self._judge.fix_from(image, reading, guesses):
                 return reading.tags, fix
             doubted.update((tag.id, tag) for tag in reading.tags)
         return list(doubted.values()), None
@@ -156,23 +151,6 @@ class _PadFollower:
             return reading
         tags = self._reader.read(image, reading.camera_from_pad, reading.tags)
         return self._reader.agree(tags)[0] if len(tags) > len(reading.tags) else reading
-
-    def _judge(self, image: Image, reading: Reading, guesses: list[Pose]) -> PadFix | None:
-        """Tags with the pad's ids may be anywhere. They are the pad only if the rest of it is there too."""
-        fix = choose(reading.fits, guesses[0] if guesses else None)
-        place = fix.camera_from_pad.position
-        foreseen = any(
-            math.dist(guess.position, place) < self._near + NEAR_RANGES * norm(place) for guess in guesses
-        )
-        lone = len(reading.tags) == 1
-        if len(self._pad.tags) == 1 or (not lone and (foreseen or self._reader.includes_largest(reading))):
-            return fix
-        whole = self._aligner.refine(image, fix.camera_from_pad, 0j, [tag.id for tag in reading.tags])
-        if whole is None or whole.support is None:
-            return fix if foreseen or not lone else None
-        if not whole.matches(LEAST_SUPPORT if foreseen else CLEAR_SUPPORT):
-            return fix if foreseen else None
-        return replace(whole.fix, decoded=True) if whole.fix.across_sigma < fix.across_sigma or lone else fix
 
     def _bridge(self, image: Image, guesses: list[Pose]) -> PadFix | None:
         for guess in guesses:

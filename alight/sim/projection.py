@@ -28,7 +28,7 @@ from alight.perception.camera import CameraModel
 from alight.perception.layout import ENOUGH_TAGS
 from alight.sim.exposure import Exposure, Imaging
 
-SMALLEST_CELL, CELL_PER_STREAK = 1.35, 0.65
+SMALLEST_CELL, CELL_PER_STREAK = 1.22, 0.65
 """A tag is read if its cells have this many pixels, and this many for each pixel of motion blur."""
 CELL_SCATTER = 0.08
 BRIDGED_STREAK_CELLS = 12.0
@@ -37,8 +37,9 @@ CORNER_NOISE, NOISE_PER_CELL, NOISE_PER_STREAK, NOISE_PER_WARP = 0.13, 0.022, 0.
 """Pixels: the least, and the growth with a tag's size, with blur, and with a rolling shutter's warp."""
 LARGEST_NOISY_CELL = 25.0
 BRIDGED_NOISE_PER_CELL = 0.1
-SIGMA_EXCESS = 2.3
-"""The tracker's sigmas leave room for real lenses. On rendered frames its errors are this much smaller."""
+SIGMA_EXCESS, BLUR_EXCESS = 2.3, 1.5
+"""The tracker's sigmas leave room for real lenses. On rendered frames its errors are this many times
+smaller, and more so where blur has raised the sigmas."""
 
 
 class _TagInView(NamedTuple):
@@ -112,9 +113,9 @@ class Projector:
             depth, half = pose.position[2] + zx * centre.real + zy * centre.imag, size / 2
             if depth <= half * (abs(zx) + abs(zy)) or abs(across) > self._widest_ray * depth:
                 continue
-            if (read or glimpsed) and half * camera.focal_length < needed_cell * half_cells * depth:
-                if read or len(glimpsed) >= ENOUGH_TAGS:
-                    break
+            too_small = half * camera.focal_length < needed_cell * half_cells * depth
+            if too_small and (read or len(glimpsed) == ENOUGH_TAGS):
+                break
             pixel = camera.distort(across / depth)
             if not camera.contains((pixel.real, pixel.imag)):
                 continue
@@ -158,9 +159,7 @@ class Projector:
         tilt = 2 * yaw / math.hypot(spread / distance, slant)
         across = math.hypot(shift, yaw * abs(middle), tilt * spread * spread / distance / 2)
         along = math.hypot(yaw * distance * 1.3, tilt * abs(middle))
-        errors = [
-            self._random.gauss(0, sigma / SIGMA_EXCESS) for sigma in (across, across, along, tilt, tilt, yaw)
-        ]
+        errors = [self._random.gauss(0, sigma / excess) for sigma in (across, across, along, tilt, tilt, yaw)]
         return PadFix(self._miscalibrated(pose, errors), across, along, tilt, yaw, decoded)
 
     def _rolled(self, exposure: Exposure, row: float, reach: float, middle: complex) -> tuple[Pose, float]:

@@ -1,0 +1,66 @@
+"""Tags with the pad's ids may lie anywhere. They are the pad only if the rest of it is there too."""
+
+import math
+from dataclasses import replace
+
+from alight.configs.pad import PadLayout
+from alight.frames import Pose, norm
+from alight.messages import PadFix
+from alight.perception.alignment import CLEAR_SUPPORT, LEAST_SUPPORT, Aligner, Alignment
+from alight.perception.camera import Image
+from alight.perception.layout import ENOUGH_TAGS
+from alight.perception.pose import choose, tilt_between
+from alight.perception.reader import PadReader, Reading
+
+NEAR_TAGS, NEAR_RANGES = 0.5, 0.08
+"""A pose bears out a prediction within this many of the largest tag, plus this share of the range."""
+LONE_SUPPORT = 0.75
+RIVAL_SUPPORT, RIVAL_SIGMAS = 0.15, 4.0
+"""An alignment that is this nearly as good, at a tilt this far away, leaves the tilt undecided."""
+UNSUPPORTED_DOUBT = 5.0
+
+
+class Judge:
+    def __init__(self, pad: PadLayout, reader: PadReader, aligner: Aligner) -> None:
+        self._reader, self._aligner = reader, aligner
+        self._plenty = min(ENOUGH_TAGS, len(pad.tags))
+        self._near = NEAR_TAGS * max(tag.size for tag in pad.tags)
+
+    def fix_from(self, image: Image, reading: Reading, guesses: list[Pose]) -> PadFix | None:
+        """Few tags, or tags in a new place, need the pad's picture to back them."""
+        fix = choose(reading.fits, guesses[0] if guesses else None)
+        foreseen = any(self._is_near(guess, fix.camera_from_pad) for guess in guesses)
+        count = len(reading.tags)
+        if (foreseen and count > 1) or (count >= self._plenty and self._reader.includes_largest(reading)):
+            return fix
+        alignments = self._align(image, reading)
+        if not alignments:
+            return fix if foreseen or self._reader.leaves_nothing_unread(reading) else None
+        best, *rivals = alignments
+        if not best.matches(LEAST_SUPPORT if foreseen else CLEAR_SUPPORT if count > 1 else LONE_SUPPORT):
+            return _doubted(fix) if foreseen else None
+        if best.fix.tilt_sigma > fix.tilt_sigma or any(_contests(rival, best) for rival in rivals):
+            return fix
+        return replace(best.fix, decoded=True)
+
+    def _is_near(self, guess: Pose, seen: Pose) -> bool:
+        return math.dist(guess.position, seen.position) < self._near + NEAR_RANGES * norm(seen.position)
+
+    def _align(self, image: Image, reading: Reading) -> list[Alignment]:
+        """From each tilt that the corners allow, best first. Empty if too little of the rest is in view."""
+        read = [tag.id for tag in reading.tags]
+        tried = (self._aligner.refine(image, fit.camera_from_pad, 0j, read) for fit in reading.fits)
+        telling = [alignment for alignment in tried if alignment and alignment.support is not None]
+        return sorted(telling, key=lambda alignment: -(alignment.support or 0))
+
+
+def _contests(rival: Alignment, best: Alignment) -> bool:
+    apart = tilt_between(rival.fix.camera_from_pad, best.fix.camera_from_pad)
+    return rival.matches((best.support or 0) - RIVAL_SUPPORT) and apart > RIVAL_SIGMAS * best.fix.tilt_sigma
+
+
+def _doubted(fix: PadFix) -> PadFix:
+    """Either the rest is covered, or a shadow or a streak has bent the one tag's outline."""
+    sigmas = (fix.across_sigma, fix.range_sigma, fix.tilt_sigma, fix.yaw_sigma)
+    across, along, tilt, yaw = (UNSUPPORTED_DOUBT * sigma for sigma in sigmas)
+    return PadFix(fix.camera_from_pad, across, along, tilt, yaw)
