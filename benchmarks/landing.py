@@ -47,7 +47,7 @@ class Bench:
     scheduler: str | None
 
     def fly(self, mission: str, runs: int, variant: str = "", overrides=None, images: bool = True) -> Summary:
-        """`variant` names `overrides`. `runs` and `images` are the benchmark's, unless an option cuts them."""
+        """`variant` names `overrides`. An option may cut `runs` and `images`."""
         render = images and self.images
         flown = alight.campaign(
             mission,

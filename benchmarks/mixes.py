@@ -10,12 +10,23 @@ MISSIONS = ("rover", "road", "roundabout", "erratic", "crossing", "ship", "still
 LENSES = {
     "70° lens": {"width": 640, "height": 480, "fx": 457, "fy": 457, "cx": 324, "cy": 236},
     "80° lens at 960×540": {
-        **{"width": 960, "height": 540, "fx": 600, "fy": 600, "cx": 475, "cy": 273},
+        "width": 960,
+        "height": 540,
+        "fx": 600,
+        "fy": 600,
+        "cx": 475,
+        "cy": 273,
         "distortion": [-0.08, 0.01, 0.001, -0.001, 0],
     },
     "115° fisheye at 800×600": {
-        **{"width": 800, "height": 600, "fx": 410, "fy": 410, "cx": 402, "cy": 297},
-        **{"model": "fisheye", "distortion": [-0.03, 0.004, 0, 0]},
+        "width": 800,
+        "height": 600,
+        "fx": 410,
+        "fy": 410,
+        "cx": 402,
+        "cy": 297,
+        "model": "fisheye",
+        "distortion": [-0.03, 0.004, 0, 0],
     },
 }
 PADS = {

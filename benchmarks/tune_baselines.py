@@ -1,7 +1,7 @@
 """The search behind the baselines' default settings, in `alight/configs/baselines.py`.
 
 Every combination in a baseline's grid flies the same seeds without images. The best has the least geometric
-mean of miss × time to land, where a flight that is no success counts as 40 cm × 120 s. The grids include the
+mean of miss × time to land, where no success within 40 s counts as 40 cm × 120 s. The grids include the
 originals' own defaults. The PID's ultimate gain and period come first, from a relay experiment.
 """
 
@@ -60,7 +60,7 @@ def tune(baseline: str, runs: int, jobs: int | None) -> None:
     overrides = {
         "sim.render": False,
         "landing.controller": CONTROLLERS[baseline],
-        "landing.timeout": 60,
+        "landing.timeout": 40,
         "safety.rally_reach": 0,
         f"landing.baseline.{baseline}": fixed,
     }
@@ -89,7 +89,7 @@ def tune(baseline: str, runs: int, jobs: int | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baselines", nargs="+", choices=GRIDS, default=list(GRIDS))
-    parser.add_argument("--runs", type=int, default=3, help="flights of each scenario with each combination")
+    parser.add_argument("--runs", type=int, default=2, help="flights of each scenario with each combination")
     parser.add_argument("--jobs", type=int, help="processes; by default, one a core")
     arguments = parser.parse_args()
     for baseline in arguments.baselines:

@@ -63,7 +63,7 @@ def plan_cases(sources: Sequence[Source], sweep: Sweep, overrides: Mapping[str, 
     if len(sources) * math.prod(map(len, sweep.values())) > MAX_CASES:
         raise InputError(f"the missions and sweeps make more than {MAX_CASES:,} combinations")
     cases: dict[str, Case] = {}
-    for source, *values in product(sources, *sweep.values()):
+    for source, values in product(sources, product(*sweep.values())):
         case = _case(source, dict(zip(sweep, values, strict=True)), overrides)
         cases.setdefault(case.key, case)
     return list(cases.values())

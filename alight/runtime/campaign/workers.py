@@ -1,16 +1,20 @@
 """Flies trials in this process, in a pool of processes, or on a Dask cluster."""
 
+import os
 import signal
+import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from itertools import islice
+from threading import Thread
+
+from loky import ProcessPoolExecutor
 
 from alight.errors import FlightError, InputError
 from alight.runtime.campaign.trial import Row, Trial, fly_trial
 
 QUEUED_PER_WORKER = 4
 """No more trials than this wait for each worker, so that memory does not grow with the campaign."""
-IDLE_TIMEOUT = 30
 CLUSTER_TIMEOUT = 20
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
@@ -31,16 +35,23 @@ def in_processes(trials: Iterator[Trial], jobs: int) -> Rows:
 
 
 def _in_one_pool(trials: Iterator[Trial], jobs: int, unfinished: list[Trial]) -> Rows:
-    from loky import ProcessPoolExecutor
-
-    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(
-        jobs, timeout=IDLE_TIMEOUT, initializer=signal.signal, initargs=ignore_ctrl_c, env=ONE_THREAD
-    )
+    pool = ProcessPoolExecutor(jobs, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD)
     try:
         yield from _as_they_finish(pool, trials, jobs, unfinished)
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive one that is killed."""
+
+    def leave_when_orphaned() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=leave_when_orphaned, daemon=True).start()
 
 
 def on_cluster(trials: Iterator[Trial], address: str) -> Rows:
