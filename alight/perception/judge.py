@@ -51,6 +51,8 @@ class Judge:
         read = [tag.id for tag in reading.tags]
         tried = (self._aligner.refine(image, fit.camera_from_pad, 0j, read) for fit in reading.fits)
         telling = [alignment for alignment in tried if alignment and alignment.support is not None]
+        if len(telling) < len(reading.fits):
+            return []
         return sorted(telling, key=lambda alignment: -(alignment.support or 0))
 
 
