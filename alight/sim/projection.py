@@ -159,6 +159,7 @@ class Projector:
         tilt = 2 * yaw / math.hypot(spread / distance, slant)
         across = math.hypot(shift, yaw * abs(middle), tilt * spread * spread / distance / 2)
         along = math.hypot(yaw * distance * 1.3, tilt * abs(middle))
+        excess = SIGMA_EXCESS + BLUR_EXCESS * (blur / noise) ** 2
         errors = [self._random.gauss(0, sigma / excess) for sigma in (across, across, along, tilt, tilt, yaw)]
         return PadFix(self._miscalibrated(pose, errors), across, along, tilt, yaw, decoded)
 

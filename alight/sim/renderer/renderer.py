@@ -62,7 +62,7 @@ class Renderer:
     def _shade(self, pad_yaw: float, nodes: Nodes, pixel: float) -> Light:
         """The edge keeps its bearing in the world, so it sweeps over a pad that turns."""
         sunward = (nodes * direction(pad_yaw - self._sun)).real - self._shadow_edge
-        return ramp(sunward / (1.5 * pixel) + 0.5, SHADOW_LIGHT)
+        return ramp(np.asarray(sunward / (1.5 * pixel) + 0.5, np.float32), SHADOW_LIGHT)
 
     def _read_out(self, light: Light) -> Image:
         # A square root and a table are several times faster than a power.
