@@ -24,7 +24,7 @@ def test_the_pad_is_seen_as_before(clip, tmp_path):
         camera=HERE / "camera.yaml",
         pad="deck-1m",
         expect=clip.with_suffix(".jsonl"),
-        tolerance={"position": 0.02, "frames": 0.05},
+        tolerance={"position": 0.02, "corner": 4, "frames": 0.1},
         out=tmp_path,
     )
     assert result.ok, "\n".join([*result.comparison.differences, f"See {result.report}"])

@@ -39,7 +39,9 @@ def replay_command(
         str | None,
         typer.Option(metavar="M", help="Give each tag's pose. Its black square's edge: 0.16 or 16cm."),
     ] = None,
-    family: Annotated[str | None, typer.Option(metavar="NAME", help="Without a pad: not tag36h11.")] = None,
+    family: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The tags' family, if no pad is named.")
+    ] = None,
     fps: Annotated[
         float | None, typer.Option(metavar="N", help="Take a folder as a sequence, or retime a video.")
     ] = None,

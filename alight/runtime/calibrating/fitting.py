@@ -103,7 +103,7 @@ def _solve(lens: str, views: Sequence[View], size: tuple[int, int], start: LensF
 
 
 def _without_biases(fit: LensFit) -> list[View]:
-    """Estimates, along with the lens and the poses, two biases that OpenCV does not model, and takes them off.
+    """Estimates, along with the lens and the poses, two biases that OpenCV ignores, and takes them off.
 
     Blur and gamma move every black edge of a view by the same fraction of a pixel, which moves a tag's
     corners though not a chessboard's. A rolling shutter sees each row of a moving target at its own time.

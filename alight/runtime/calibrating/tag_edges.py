@@ -22,7 +22,7 @@ LAST_PASSES = 3
 
 
 def trace_tags(image: Image, tags: dict[int, Points], cells: int) -> dict[int, Points]:
-    """Better corners, by id. Tags that are too small, too rough or too near the picture's edge are left out."""
+    """Better corners, by id. A tag that is too small, too rough or at the picture's edge is left out."""
     sizes = {id: _cell_sizes(corners, cells) for id, corners in tags.items()}
     sizes = {id: cell for id, cell in sizes.items() if cell.min() >= SMALLEST_CELL}
     # Every edge ends with the same reach, so that blur moves them all alike.

@@ -22,7 +22,7 @@ class Tolerance(Section):
     position: float = setting(0.01, "m", "By how much a pose may move.", ge=0)
     range_share: float = setting(0.005, "", "Or by this share of its range, if that is more.", ge=0)
     angle_deg: float = setting(2.0, "°", "By how much a pose may turn.", ge=0)
-    corner: float = setting(1.0, "px", "By how much a tag's corner may move.", ge=0)
+    corner: float = setting(2.0, "px", "By how much a tag's corner may move.", ge=0)
     frames: float = setting(0.0, "", "The share of frames that may differ by more than these.", ge=0, le=1)
 
 

@@ -19,7 +19,7 @@ LUMA_FIRST = frozenset(
     ("gray", "nv12", "yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p"),
 )
 ASSUMED_RATE = 30.0
-END_TOLERANCE = 0.1
+END_TOLERANCE = 0.05
 """Seconds by which a whole file's packets may fall short of its stated length."""
 
 
@@ -83,7 +83,8 @@ class Video(Footage):
             for packet in container.demux():
                 stamp = packet.dts if packet.pts is None else packet.pts
                 if stamp is not None and packet.time_base:
-                    reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
+                    # One packet is spared, since Matroska's length counts a sound codec's delay.
+                    reached = max(reached, float((stamp + 2 * (packet.duration or 0)) * packet.time_base))
                 if packet.stream is stream and packet.size:
                     packets += 1
                     yield from self._decode(stream, packet)

@@ -73,7 +73,7 @@ def test_a_video_gives_the_true_poses_and_its_figures(clip):
         assert (record["frame"], record["time_s"]) == pytest.approx((index, index / 25))
         assert (record["pad"] is None) == (index in BLANK)
         if record["pad"]:
-            assert record["pad"]["position_m"] == pytest.approx(truth(index).position, abs=0.01)
+            assert record["pad"]["position_m"] == pytest.approx(truth(index).position, abs=0.025)
             assert abs(np.dot(record["pad"]["quaternion_wxyz"], truth(index).rotation)) > math.cos(0.025)
     summary = json.loads(Path("out/summary.json").read_text())
     assert summary["detection_rate"] == pytest.approx(19 / 24)

@@ -1,3 +1,4 @@
+import av
 import cv2
 import numpy as np
 import pytest
@@ -99,3 +100,21 @@ def test_damage_anywhere_gives_pictures_or_one_error(tmp_path, name):
         except InputError:
             outcomes.append(0)
     assert np.median(outcomes) >= 5
+
+
+@pytest.mark.parametrize("name", ["a.mov", "a.mkv"])
+def test_a_phones_ten_bit_video_with_longer_sound_is_whole(tmp_path, name):
+    with av.open(str(tmp_path / name), "w") as container:
+        sound = container.add_stream("aac", rate=8000, layout="mono")
+        video = container.add_stream("libx265", rate=30, options={"x265-params": "log-level=none:pools=none"})
+        video.width, video.height, video.pix_fmt = 100, 72, "yuv420p10le"
+        for level in range(50, 200, 30):
+            container.mux(
+                video.encode(av.VideoFrame.from_ndarray(np.full((72, 100), level, np.uint8), "gray"))
+            )
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.float32), "fltp", "mono")
+        silence.sample_rate = 8000
+        container.mux([*video.encode(), *sound.encode(silence), *sound.encode()])
+    pictures, faults = read(tmp_path / name)
+    assert [picture.image.mean() for picture in pictures] == pytest.approx(range(50, 200, 30), abs=15)
+    assert faults == []
