@@ -111,7 +111,9 @@ class ArDroneLink(Link):
                 self._send(at.TOGGLE_EMERGENCY)
             case Manoeuvre.TAKE_OFF if in_emergency:
                 self._send(at.TOGGLE_EMERGENCY)
-            case Manoeuvre.TAKE_OFF | Manoeuvre.CANCEL_LANDING:
+            case Manoeuvre.TAKE_OFF:
+                self._send(at.FLY)
+            case Manoeuvre.CANCEL_LANDING if self._phase is Phase.LANDING:
                 self._send(at.FLY)
             case Manoeuvre.LAND:
                 self._send(at.LAND)
@@ -147,7 +149,9 @@ class ArDroneLink(Link):
     def _report(self, navdata: Navdata) -> None:
         if (motion := navdata.motion) is None:
             return
-        self._phase = phase_of(navdata.state, motion.control_state)
+        before, self._phase = self._phase, phase_of(navdata.state, motion.control_state)
+        if (before, self._phase) == (Phase.LANDING, Phase.GROUNDED):
+            self._send(at.LAND)  # A cancellation that came too late would be taken for a take-off.
         time = self._vehicle_clock.when(motion.stamp, self._heard_at) - NAVDATA_DELAY
         if time - self._reported_at >= REPORT_PERIOD:
             self._reported_at = time

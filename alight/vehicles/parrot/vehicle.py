@@ -1,5 +1,6 @@
 """Turns the core's commands and requests into sticks and manoeuvres, and reports into telemetry."""
 
+import time
 from dataclasses import replace
 from ipaddress import IPv4Address
 
@@ -13,6 +14,8 @@ from alight.vehicles.parrot.reckoning import DeadReckoning
 from alight.vehicles.vehicle import Clock, Vehicle
 
 MOTORS_OFF = (Phase.GROUNDED, Phase.CUT_OUT)
+SLIGHT_CLIMB = 0.05
+CALL_OFF_REPEATS, CALL_OFF_PERIOD = 20, 0.04
 ORDER_ECHO = 1.5
 """Seconds after our last order to land or stop in which a change of phase may still be its result."""
 
@@ -35,6 +38,7 @@ class Parrot(Vehicle):
         self._latest: Report | None = None
         self._authority = Authority.AVAILABLE
         self._engaged = False
+        self._ordered_up = False
         self._has_flown = False
         self._ordered_down_at: float | None = None
 
@@ -46,17 +50,29 @@ class Parrot(Vehicle):
             return
         self._engaged |= command.request is Request.ENGAGE
         manoeuvre = self._manoeuvre(command, self._latest.phase)
+        self._ordered_up |= manoeuvre is Manoeuvre.TAKE_OFF
         if manoeuvre in (Manoeuvre.LAND, Manoeuvre.CUT_MOTORS):
             self._ordered_down_at = self.clock()
         deflection = HOVER
         if self._authority is Authority.OURS:
             deflection = deflection_for(command, yaw_of(self._latest.world_from_body), self.capabilities)
-        if manoeuvre is Manoeuvre.LAND:  # Any climb would cancel a Bebop's landing.
+        if manoeuvre is Manoeuvre.LAND:  # A climb, and nothing else, cancels a Bebop's landing.
             deflection = replace(deflection, up=min(deflection.up, 0.0))
+        elif manoeuvre is Manoeuvre.CANCEL_LANDING:
+            deflection = replace(deflection, up=max(deflection.up, SLIGHT_CLIMB))
         self.link.fly(deflection, manoeuvre)
 
     def close(self) -> None:
+        if self._ordered_up and self._authority is Authority.AVAILABLE:
+            self._ordered_up = False
+            self._call_off_take_off()
         self.link.close()
+
+    def _call_off_take_off(self) -> None:
+        """The vehicle would finish it alone, and then hover with nobody to land it."""
+        for _ in range(CALL_OFF_REPEATS):
+            self.link.fly(HOVER, Manoeuvre.LAND)
+            time.sleep(CALL_OFF_PERIOD)
 
     def _manoeuvre(self, command: Command, phase: Phase) -> Manoeuvre | None:
         if phase in MOTORS_OFF:
@@ -66,7 +82,7 @@ class Parrot(Vehicle):
             return Manoeuvre.CUT_MOTORS
         if command.request in (Request.LAND, Request.DISARM):  # A Parrot disarms only by finishing a landing.
             return Manoeuvre.LAND
-        if phase is Phase.LANDING and self._authority is Authority.OURS and command.climb_rate > 0:
+        if phase is Phase.LANDING and self._authority is Authority.OURS:
             return Manoeuvre.CANCEL_LANDING
         return None
 

@@ -1,11 +1,12 @@
 """Whole missions in lockstep: the core, the adapters' shared logic and the emulated flight."""
 
+import math
 from dataclasses import replace
 
 import pytest
 
 from alight.configs.loading import load_mission
-from alight.messages import Observation, Outcome
+from alight.messages import Observation, Order, Outcome
 from alight.mission.autopilot import Autopilot
 from alight.runtime.loop import run_flight
 from alight.runtime.rig import TICK
@@ -18,6 +19,8 @@ from alight.vehicles.registry import find_vehicle
 
 class ParrotRig(SimulatedRig):
     """Stands in for the adapter's link too."""
+
+    abort_at = math.inf
 
     def __init__(self, mission, seed):
         super().__init__(load_mission(mission, {"vehicle.kind": "quadrotor"}), seed)
@@ -33,7 +36,8 @@ class ParrotRig(SimulatedRig):
         for _ in range(2):
             self.world.advance_to(self.world.time + TICK / 2)
             self.flight.step()
-        return Observation(self.world.time, self.vehicle.read().telemetry, self._look())
+        order = Order.ABORT if 0 <= self.world.time - self.abort_at < TICK else None
+        return Observation(self.world.time, self.vehicle.read().telemetry, self._look(), order=order)
 
     def act(self, decision):
         self._hint = decision.hint
@@ -54,12 +58,15 @@ class ParrotRig(SimulatedRig):
             getattr(self.flight, manoeuvre.name.lower())()
 
 
-def fly(name, seed, overrides=None):
+def fly(name, seed, overrides=None, abort_at=math.inf):
     if name == "bebop":
         pytest.importorskip("pyparrot")
     mission = load_mission(name, {"sim.render": False, **(overrides or {})})
     rig = ParrotRig(mission, seed)
-    return run_flight(rig, Autopilot(mission.for_autopilot(), rig.capabilities))
+    rig.abort_at = abort_at
+    ending = run_flight(rig, Autopilot(mission.for_autopilot(), rig.capabilities))
+    assert not rig.world.armed
+    return ending
 
 
 @pytest.mark.parametrize("motor_stop", ["autopilot", "forced"])
@@ -72,4 +79,11 @@ def test_it_lands_on_the_moving_deck(name, motor_stop):
 @pytest.mark.parametrize("name", ["bebop", "ardrone"])
 def test_without_a_pad_it_comes_home_and_lands(name):
     ending = fly(name, 0, {"search.timeout": 3, "sim.platform.lead": 25})
+    assert (ending.outcome, ending.score.verdict) == (Outcome.LANDED_ELSEWHERE, "safe")
+
+
+@pytest.mark.parametrize("name", ["bebop", "ardrone"])
+def test_an_abort_over_the_deck_ends_on_the_ground(name):
+    ending = fly(name, 0, {"landing.enabled": False}, abort_at=14.01)
+    assert "airborne.track.follow" in ending.states
     assert (ending.outcome, ending.score.verdict) == (Outcome.LANDED_ELSEWHERE, "safe")

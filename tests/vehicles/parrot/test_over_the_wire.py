@@ -79,3 +79,11 @@ def test_a_dead_link_gives_no_telemetry_and_blocks_nothing(name):
             vehicle.send(Command(request=Request.ENGAGE))
             assert not vehicle.read().telemetry
             time.sleep(0.02)
+
+
+def test_a_flight_that_ends_during_the_take_off_does_not_leave_the_vehicle_hovering(name):
+    with emulating(name) as emulator:
+        with connected(emulator) as vehicle:
+            command_until(vehicle, Command(request=Request.ENGAGE), lambda sample: sample.position[2] > 0.2)
+        wait_until(lambda: emulator.flight.phase is Phase.GROUNDED)
+        assert not emulator.world.cut_short

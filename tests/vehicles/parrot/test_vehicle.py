@@ -61,11 +61,12 @@ def test_a_landing_keeps_steering_and_never_climbs(flying):
     assert (done.armed, done.landed, done.authority) == (False, True, Authority.OURS)
 
 
-def test_a_climb_cancels_our_own_landing(flying):
+def test_our_own_landing_is_cancelled_once_it_is_no_longer_asked_for(flying):
     flying.send(Request.LAND)
     flying.hear(Phase.LANDING)
-    assert flying.send(climb_rate=-0.1)[1] is None
-    assert flying.send(climb_rate=0.5)[1] is Manoeuvre.CANCEL_LANDING
+    sticks, manoeuvre = flying.send(climb_rate=-0.1)
+    assert manoeuvre is Manoeuvre.CANCEL_LANDING
+    assert sticks.up > 0
 
 
 @pytest.mark.parametrize("phase", [Phase.LANDING, Phase.FAILSAFE, Phase.CUT_OUT])
