@@ -6,8 +6,8 @@ from dataclasses import replace
 from alight.configs.settings import Settings
 from alight.frames import clip
 from alight.messages import Decision, Sticks
-from alight.mission.rules import EXPLORE, FOLLOW, LAND, MANUAL, TAKEOFF, TRACK
-from alight.runtime.learning.demonstrations import pad_as_seen
+from alight.mission.rules import EXPLORE, FOLLOW, MANUAL, TAKEOFF, TRACK
+from alight.runtime.learning.demonstrations import HAND_BACK_HEIGHT, pad_as_seen
 
 NUDGE = 0.2
 NUDGES = {
@@ -41,7 +41,7 @@ class Hands:
             self._take(self._matching_pad())
         for key in self._keys():
             self._press(key)
-        if last and not last.mode.startswith((EXPLORE, TRACK, LAND, MANUAL)):
+        if not last or not last.mode.startswith((EXPLORE, TRACK, MANUAL)) or self._about_to_touch():
             self.sticks = None
         return self.sticks
 
@@ -62,6 +62,12 @@ class Hands:
         elif key == "x":
             self._take(None)
             self._abort()
+
+    def _about_to_touch(self) -> bool:
+        """Only the mission can tell contact and stop the motors, so the touchdown is its job."""
+        seen = pad_as_seen(self.last, self.settings) if self.last else None
+        sinking = self.sticks is not None and self.sticks.climb_rate < 0
+        return sinking and seen is not None and seen.height < HAND_BACK_HEIGHT
 
     def _take(self, sticks: Sticks | None) -> None:
         self.sticks = sticks

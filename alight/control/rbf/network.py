@@ -10,9 +10,6 @@ import numpy as np
 
 from alight.control.pid import Signal
 
-UNIT_SPACING = 1.0
-"""A new unit keeps this many widths from the others."""
-
 
 @dataclass(frozen=True, slots=True)
 class Learning:
@@ -27,6 +24,8 @@ class Learning:
     """How far the part of the target that no input explains wanders in a second."""
     noise: float
     """Of one sample of the target."""
+    spacing: float = 1.0
+    """A new unit keeps this many widths from the others."""
 
 
 class RbfNetwork(Generic[Signal]):
@@ -69,7 +68,7 @@ class RbfNetwork(Generic[Signal]):
 
     def _has_room_at(self, inputs: Sequence[float]) -> bool:
         return len(self.centres) < self.learning.max_units and all(
-            math.dist(inputs, centre) > UNIT_SPACING for centre in self.centres
+            math.dist(inputs, centre) > self.learning.spacing for centre in self.centres
         )
 
     def _add_unit(self, centre: Sequence[float]) -> None:

@@ -130,7 +130,7 @@ def run() -> Reproduction:
     stand_claims, stand_plots = zip(*map(on_the_stand, AXES), strict=True)
     return Reproduction(
         "RMLP tuner",
-        "Stabilising multirotor UAVs with a recurrent multilayer perceptron, in the proceedings of COLINS-2023",
+        "Stabilising multirotor UAVs with a recurrent multilayer perceptron, COLINS-2023",
         "A 3-3-1 network learns the paper's equation 19 online from a dying sine; figures are medians of "
         f"{SEEDS} random starts. Then the simulated quadrotor turns on a one-axis stand. For each axis an "
         "emulator is fitted to random pulses, a gain network is trained through it, and the result is "

@@ -13,10 +13,12 @@ from alight.control.pilot.network import Units
 from alight.control.tuning import position_gain
 from alight.frames import direction, horizontal, subtract, wrap_angle
 from alight.messages import Capabilities, Decision, Observation
+from alight.mission.rules import MANUAL
 from alight.runtime.rig import TICK
 
 REACTION_TIME = 0.24
 TICKS_PER_SAMPLE = 5
+HAND_BACK_HEIGHT = 0.7
 CONE_RADIUS = 0.15
 CONE_SLOPE = 0.15
 
@@ -62,7 +64,7 @@ def demonstration(
     views, sticks = [], []
     for observation, decision in ticks:
         views.append(pad_as_seen(decision, settings))
-        sticks.append(observation.sticks)
+        sticks.append(observation.sticks if decision.mode == MANUAL else None)
     pairs = list(zip(views, sticks[round(REACTION_TIME / TICK) :], strict=False))[::TICKS_PER_SAMPLE]
     rows = [
         (

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
+from scipy.linalg import solve
 from scipy.optimize import minimize
 
 from alight.configs.loading import load_mission
@@ -103,7 +104,7 @@ def search(cost: Callable[[Array, int], float], cases: int, rounds: int, rng: np
             terms -= terms.mean(axis=0)  # How hard this case is for all alike then drops out.
             normal += terms.T @ terms
             moment += terms.T @ [cost(knobs, case) for knobs in candidates]
-        centre = _lowest_point(np.linalg.solve(normal, moment), centre, STRIDE_IN_SPREADS * spread)
+        centre = _lowest_point(solve(normal, moment), centre, STRIDE_IN_SPREADS * spread)
     return centre
 
 

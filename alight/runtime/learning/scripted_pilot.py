@@ -7,7 +7,7 @@ from alight.configs.settings import Settings
 from alight.control.guidance.funnel import FunnelGuidance
 from alight.frames import clip, shorten
 from alight.messages import Decision, Sticks
-from alight.runtime.learning.demonstrations import REACTION_TIME, pad_as_seen
+from alight.runtime.learning.demonstrations import HAND_BACK_HEIGHT, REACTION_TIME, pad_as_seen
 from alight.runtime.rig import TICK
 
 GAIN = 1.0
@@ -15,7 +15,6 @@ TOP_SPEED = 1.5
 TOP_YAW_RATE = 1.0
 TOP_CLIMB_RATE = 1.0
 UNSTEADINESS = 0.1
-HAND_BACK_HEIGHT = 0.4
 
 
 def pilot_law(offset: complex, yaw_error: float, height_error: float) -> tuple[complex, float, float]:

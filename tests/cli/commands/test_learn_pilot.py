@@ -1,0 +1,89 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+import alight
+from alight.cli.app import build_app
+from alight.cli.teleop.hands import NUDGE, Hands
+from alight.configs.loading import load_mission
+from alight.control.pilot.backpropagation import Samples
+from alight.errors import FlightError
+from alight.runtime.learning.demonstrations import pad_as_seen
+from alight.runtime.learning.flown import record_flight
+from alight.runtime.learning.imitation import imitate, logged_demonstration
+
+
+def learn(*words):
+    return CliRunner().invoke(build_app(), ["learn", "pilot", *map(str, words)])
+
+
+def lands_with(weights):
+    mission = load_mission(
+        "rover", {"sim.render": False, "landing.controller": "neural", "landing.weights": weights}
+    )
+    return all(record_flight(mission, seed).score.verdict == "success" for seed in range(2))
+
+
+class Typist:
+    """Presses a key for each axis five times a second, and gives up after a minute."""
+
+    def __init__(self, mission):
+        self.hands, self.ticks = Hands(mission, self.keys, pytest.fail), 0
+
+    def keys(self):
+        self.ticks += 1
+        if self.ticks == 3000:
+            raise TimeoutError
+        sticks = self.hands.sticks
+        seen = sticks and pad_as_seen(self.hands.last, self.hands.settings)
+        if not seen or self.ticks % 10:
+            return ""
+        wanted = 0.6 * seen.offset - complex(sticks.forward, sticks.left)
+        needs = {"ws": wanted.real, "ad": wanted.imag, "rf": -0.6 * seen.is_below - sticks.climb_rate}
+        return "".join(keys[need < 0] for keys, need in needs.items() if abs(need) > NUDGE / 2)
+
+
+@pytest.fixture(scope="module")
+def keyboard_flights(tmp_path_factory):
+    mission, folder = load_mission("still", {"sim.render": False}), tmp_path_factory.mktemp("flights")
+    return [alight.fly(mission, seed=seed, out=folder, sticks=Typist(mission).hands) for seed in range(2)]
+
+
+def test_a_person_can_land_from_the_keyboard(keyboard_flights):
+    assert [flight.truth.verdict for flight in keyboard_flights] == ["success"] * 2
+    assert all(flight.succeeded and "airborne.manual" in flight.states for flight in keyboard_flights)
+
+
+def test_weights_learned_from_keyboard_flights_land_on_a_moving_pad(keyboard_flights, tmp_path):
+    result = learn(*(flight.log for flight in keyboard_flights), "--out", tmp_path / "pilot.yaml", "--json")
+    assert json.loads(result.stdout)["held_out_error"] < 0.6
+    assert lands_with(tmp_path / "pilot.yaml")
+
+
+def test_a_pilot_who_flees_the_pad_is_not_imitated(keyboard_flights):
+    flights = [logged_demonstration(flight.log) for flight in keyboard_flights]
+    with pytest.raises(FlightError, match=r"away from the pad|too poorly"):
+        imitate([Samples(flight.errors, -flight.commands, flight.counts) for flight in flights], 0)
+
+
+@pytest.mark.slow
+def test_the_scripted_pilot_and_fine_tuning(tmp_path):
+    result = learn("--fine-tune", 60, "--on", "rover", "--out", tmp_path / "pilot.yaml", "--json")
+    learned = json.loads(result.stdout)
+    assert learned["held_out_error"] < 0.25
+    assert learned["fine_tuned"]["time_to_land_median_s"] < learned["imitated"]["time_to_land_median_s"]
+    assert lands_with(tmp_path / "pilot.yaml")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--on", "rover"], "--fine-tune"),
+        (["--fine-tune", 9, "--on", "px4"], "simulated"),
+        (["nothing.mcap"], "nothing"),
+    ],
+)
+def test_bad_input(words, message, tmp_path):
+    result = learn(*words, "--out", tmp_path / "pilot.yaml")
+    assert result.exit_code == 2 and message in result.stderr
