@@ -68,7 +68,7 @@ class Emulator(ABC):
         """Of the picture being shown. It counts exposures, so it skips those that were never sent."""
         self.epoch = time.monotonic()
         self._hand: Hand | None = None
-        self._setpoints = 0
+        self.setpoints = 0
         self._setpoint_at: float | None = None
         self._longest_gap: float | None = None
 
@@ -103,7 +103,7 @@ class Emulator(ABC):
         if self._setpoint_at is not None:
             self._longest_gap = max(self._longest_gap or 0.0, now - self._setpoint_at)
         self._setpoint_at = now
-        self._setpoints += 1
+        self.setpoints += 1
 
     def finish(self) -> Report:
-        return Report(self.world.finish(), self._longest_gap, self._setpoints)
+        return Report(self.world.finish(), self._longest_gap, self.setpoints)

@@ -31,8 +31,8 @@ MOST_ACCELERATION = 6.0
 class Profile:
     """A velocity whose jerk is limited.
 
-    GUIDED smooths whatever it is sent, by default too gently for a flare, and with a lag that depends on how it
-    is tuned. A profile that is already within its jerk limit goes through unchanged.
+    GUIDED smooths whatever it is sent, by default too gently for a flare, and with a lag that depends on
+    its tuning. A profile that is already within its jerk limit goes through unchanged.
     """
 
     velocity: complex
