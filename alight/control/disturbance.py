@@ -8,6 +8,7 @@ And the vehicle's own loop does not quite give the tilt that was asked for: that
 import math
 
 from alight.configs.settings import Settings
+from alight.control.air_force import AirForce
 from alight.control.response import NominalResponse
 from alight.control.slots import Adaptation, Observer, Regime
 from alight.control.tuning import response_lag
@@ -19,7 +20,7 @@ ADAPTATIONS = {"rbf": "alight.control.rbf.adaptation:RbfAdaptation"}
 OBSERVERS = {"immune": "alight.control.immune.observer:ImmuneObserver"}
 
 LEAN_TIME = 0.6
-SHORTFALL_TIME_IN_LAGS = 2.5
+SHORTFALL_TIME_IN_LAGS = 5.0
 LARGEST_RESIDUAL = 15.0
 LONGEST_GAP = 0.6
 
@@ -48,6 +49,7 @@ class Disturbance:
         self._response = response
         self._shortfall_time = SHORTFALL_TIME_IN_LAGS * response_lag(capabilities)
         self._shortfall = 0j
+        self._air = AirForce()
         self._previous: Telemetry | None = None
         self._previous_tilt = 0j
 
@@ -61,7 +63,8 @@ class Disturbance:
             return
         tilt = (previous_tilt + self._previous_tilt) / 2
         measured = scale(subtract(sample.velocity, previous.velocity), 1 / dt)
-        air = shorten(horizontal(measured) - tilt * (1 + measured[2] / GRAVITY), LARGEST_RESIDUAL)
+        inferred = shorten(horizontal(measured) - tilt * (1 + measured[2] / GRAVITY), LARGEST_RESIDUAL)
+        air = self._air.measure(inferred, sample, tilt / GRAVITY, dt)
         self.lean += (-air - self.lean) * -math.expm1(-dt / LEAN_TIME)
 
         learnt = ZERO
@@ -74,7 +77,9 @@ class Disturbance:
         level = horizontal(learnt)
         if self.observer:
             nominal = (self._response.impulse_at(sample.time) - self._response.impulse_at(previous.time)) / dt
-            self._shortfall += (tilt - nominal - self._shortfall) * -math.expm1(-dt / self._shortfall_time)
+            self._shortfall += (tilt - nominal + inferred - air - self._shortfall) * -math.expm1(
+                -dt / self._shortfall_time
+            )
             level += self.observer.update(air - level, dt) + self._shortfall
         self.total = spatial(level, learnt[2])
 

@@ -11,7 +11,7 @@ LOST_WHILE_LANDING = 1.3
 LOST, LOST_FROM_AFAR = 4.0, 7.5
 """Seconds without a sighting. A pad that was glimpsed far off gets the time to fly there."""
 KNOWN_VELOCITY = 0.35
-FINAL_HEIGHT = 0.4
+FINAL_HEIGHT = 0.3
 GO_AROUND_HEIGHT = 0.8
 NO_RETURN_TIME = 0.05
 """Seconds before contact, on top of the command delay, from which a climb comes too late."""
@@ -19,7 +19,7 @@ CONTACT_HEIGHT = 0.1
 OWN_LANDING_HEIGHT = 0.35
 LIFTED_HEIGHT = 0.14
 STEADY_SLIP, UNSAFE_SLIP = 0.2, 0.33
-STEADY_MISS = 0.6
+STEADY_MISS = 0.4
 """As a share of `landing.max_miss`."""
 BLIND_AT_CONTACT = 0.65
 """The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""

@@ -13,9 +13,9 @@ from alight.control.tuning import position_gain, response_lag, velocity_gains
 from alight.frames import GRAVITY, clip, direction, horizontal, shorten, wrap_angle
 from alight.messages import Capabilities, Setpoint
 
-FUNNEL_THROAT = 0.45
+FUNNEL_THROAT = 0.35
 """The funnel's radius at the deck, as a share of `landing.max_miss`."""
-FUNNEL_SLOPE = 0.4
+FUNNEL_SLOPE = 0.3
 """Its widening for each metre of height, as a share of the narrow half-angle of view."""
 LOOK_AHEAD_IN_LAGS = 1.5
 BELOW_DECK = 0.5
@@ -28,7 +28,8 @@ CLIMB_RATE_CHANGE = 3.0
 UNSEEN_PAUSE = 0.25
 PICTURE_USED = 0.9
 LEAST_AUTHORITY = 1.5
-"""m/s² that may always be used, since a pad that is getting away is better followed blind."""
+"""m/s² that may always be used. It grows while the pad is unseen, as there is then no view to keep."""
+FASTEST_BLIND_CLOSING = 3.0
 COMFORTABLE_LEAN = 0.4
 """The share of the wide half-angle of view past which the vehicle flies ahead, to look back at the pad."""
 
@@ -62,6 +63,8 @@ class FunnelGuidance(Guidance):
         aligning = self.settings.landing.align_heading
         yaw_error = wrap_angle(pad.yaw + math.pi / 2 - vehicle.heading) if aligning else 0.0
         closing, yaw_rate, climb_rate = self.law(offset / nose, yaw_error, height_error)
+        if pad.unseen_for > UNSEEN_PAUSE:
+            closing = shorten(closing, FASTEST_BLIND_CLOSING)
         yaw_rate += pad.turn_rate if aligning else chase.view.yaw_rate_for(chase.lean, vehicle.heading)
 
         acceleration = horizontal(pad.acceleration) * direction(pad.turn_rate * self._look_ahead)
@@ -81,16 +84,15 @@ class FunnelGuidance(Guidance):
         return chase.lean / abs(chase.lean) * math.tan(excess)
 
     def _target_height(self, chase: Chase, offset: complex, drift: complex) -> float:
-        if chase.hold_height is not None:
-            return chase.hold_height
+        lowest = -BELOW_DECK if chase.hold_height is None else chase.hold_height
         if chase.pad.unseen_for > UNSEEN_PAUSE:
-            return chase.height
+            return max(lowest, chase.height)
         miss = abs(offset + drift * self._look_ahead) + chase.pad.position_sigma
         throat = FUNNEL_THROAT * self.settings.landing.max_miss
         wall = (miss - throat) / (FUNNEL_SLOPE * chase.view.half_narrow)
         if wall < 0:
-            return -BELOW_DECK
-        return min(wall, max(chase.height, self.settings.landing.follow_height))
+            return lowest
+        return max(lowest, min(wall, max(chase.height, self.settings.landing.follow_height)))
 
     def _follow_heave(self, chase: Chase, climb_rate: float) -> float:
         pad, capabilities = chase.pad, self.capabilities
@@ -108,12 +110,10 @@ class FunnelGuidance(Guidance):
     def _keep_in_sight(self, chase: Chase, velocity_error: complex, feed_forward: complex) -> complex:
         """The part of the velocity error that the velocity loop may act on."""
         correction = self._velocity_gain * velocity_error
-        if abs(correction) < LEAST_AUTHORITY:
+        authority = LEAST_AUTHORITY * (1 + chase.pad.unseen_for / UNSEEN_PAUSE)
+        if abs(correction) < authority:
             return velocity_error
         steady = chase.lean + feed_forward
         sight = chase.offset / (max(chase.height, 0.0) + self.settings.pad.size[0] / 2)
         thrust = chase.view.keep_in_sight(steady + correction, sight, chase.vehicle.heading, PICTURE_USED)
-        least = shorten(correction, LEAST_AUTHORITY)
-        allowed = thrust - steady
-        share = clip((allowed / correction).real, abs(least) / abs(correction), 1.0)
-        return velocity_error * share
+        return velocity_error * clip(((thrust - steady) / correction).real, authority / abs(correction), 1.0)

@@ -4,7 +4,7 @@ import math
 
 from alight.control.guidance.funnel import FunnelGuidance
 
-BRAKING = 1.5
+BRAKING = 1.3
 HEIGHT_GAIN = 2.0
 YAW_GAIN = 1.5
 

@@ -17,8 +17,10 @@ GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.003), Wander(ODOMETRY_WAND
 HEAVE_CALM, HEAVE_AGILE = Wander(ODOMETRY_WANDER, 0.005), Wander(ODOMETRY_WANDER, 1.0)
 SWERVE_CALM, SWERVE_AGILE = 0.002, 10.0
 """How fast the variance of sideways acceleration grows."""
-LONGEST_MANOEUVRE = 1.2
+LONGEST_MANOEUVRE = 1.0
 """Seconds for which an acceleration is carried forward unseen."""
+LONGEST_HEAVE = 0.7
+"""A heave comes back, so it is carried forward more briefly."""
 GATE_SIGMAS = 5.0
 HARDEST_MANOEUVRE = 6.0
 LARGEST_YAW_SURPRISE = 0.6
@@ -107,8 +109,7 @@ class PadTrack:
         position = ground.position + (ground.velocity * ahead + ground.acceleration * pushed_travel) * chord
         velocity = (ground.velocity + ground.acceleration * pushed) * turn
         acceleration = 1j * turn_rate * velocity + (ground.acceleration * turn if ahead == pushed else 0)
-        # A heave comes back, so it is followed only briefly.
-        lifted = min(ahead, LONGEST_MANOEUVRE / 2)
+        lifted = min(ahead, LONGEST_HEAVE)
         rising = heave.velocity + heave.acceleration * lifted / 2
         position_sigma, velocity_sigma = ground.sigmas(ahead)
         return PadEstimate(
