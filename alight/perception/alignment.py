@@ -26,7 +26,7 @@ Mask = NDArray[np.bool_]
 
 SEARCH_MARGIN, CLOSE_MARGIN = 0.4, 0.04
 """Shares of the pad's size in view."""
-LEAST_SUPPORT, CLEAR_SUPPORT = 0.25, 0.5
+LEAST_SUPPORT, CLEAR_SUPPORT = 0.2, 0.5
 LEAST_LIKENESS = 0.25
 STREAK_HANDICAP = 0.015
 """A streaked picture is a little like anything, so it loses this much likeness for each pixel of streak."""
@@ -36,7 +36,7 @@ STREAK_GUESSES = (0j, *(cmath.rect(length, turn * math.pi / 4) for length in (5,
 """In a patch's pixels."""
 STREAK_PROBE, LONGEST_STREAK = 0.7, 30.0
 MOST_STEPS, SETTLED = 8, 0.02
-MATCHING = 0.2
+MATCHING = 0.35
 """A window matches if its squared difference is below this share of its contrast. Chance gives 2."""
 HALF_WEIGHT = 0.1
 FEWEST_PIXELS, LEAST_DETAIL = 150, 60.0
@@ -50,7 +50,8 @@ class Alignment(NamedTuple):
     streak: complex
     """Pixels of the frame."""
     support: float | None
-    """The share of the pad's detail in view that matches. None if too little is in view to tell."""
+    """The share of the tags' bits in view that match, or None if there are too few to tell. Borders do not
+    count, since any tag in any turn has the same."""
 
     def matches(self, least_support: float = LEAST_SUPPORT) -> bool:
         return self.support is not None and self.support >= least_support
@@ -73,7 +74,7 @@ class Aligner:
     def refine(
         self, image: Image, guess: Pose, streak: complex, ignore: Collection[int] = ()
     ) -> Alignment | None:
-        """From a close guess. With tags to `ignore`, only the bits of the other tags count as support."""
+        """From a close guess. The tags to `ignore` help to align, but give no support."""
         patch = Patch.around(self._camera, self._pad, image, guess, CLOSE_MARGIN)
         if patch is None:
             return None
@@ -84,7 +85,7 @@ class Aligner:
             patch, guess, ids != BLANK, max(SMALLEST_WINDOW, int(abs(streak) / patch.shrink * 0.7) | 1)
         )
         pose, streak, covariance = comparison.settle(guess, streak / patch.shrink)
-        support = comparison.support(~np.isin(ids, [BLANK, BORDER, *ignore] if ignore else [BLANK]))
+        support = comparison.support(~np.isin(ids, [BLANK, BORDER, *ignore]))
         return Alignment(fix_from(pose, covariance, decoded=False), streak * patch.shrink, support)
 
 

@@ -12,8 +12,8 @@ SMALL_CELL, LARGE_CELL = 2.4, 5.2
 """Pixels across a tag's cell. Below the first a crop is enlarged; above the second it is halved."""
 CONTRAST_SHARE = 0.25
 """Of a crop's whole range of grey. Fainter edges are texture or noise."""
-OUTLINE_CELLS = 45
-"""Points of outline for each pixel of a cell. A tag has about twice as many, and most of its bits fewer."""
+OUTLINE_PER_EDGE = 5
+"""Points of outline for each pixel of a tag's edge. A tag has 7 to 12, and most groups of bits have fewer."""
 
 
 class Crop(NamedTuple):
@@ -48,7 +48,6 @@ def read_crop(detector: Detector, image: Image, crop: Crop) -> list[Detection]:
         part, scale = np.asarray(cv2.resize(part, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)), 0.5
     origin = complex(left, top) + (scale - 1) * (0.5 + 0.5j)
     darkest, lightest, _, _ = cv2.minMaxLoc(part)
-    tags = detector.detect(
-        part, int(CONTRAST_SHARE * (lightest - darkest)), int(OUTLINE_CELLS * crop.cell / scale)
-    )
+    shortest = OUTLINE_PER_EDGE * detector.square_cells * crop.cell / scale
+    tags = detector.detect(part, int(CONTRAST_SHARE * (lightest - darkest)), int(shortest))
     return [Detection(tag.id, tag.corners * scale + origin) for tag in tags]

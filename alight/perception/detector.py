@@ -120,6 +120,7 @@ class Detector:
     """Reads the tags of one family at full resolution. Get one from `detector_for`."""
 
     def __init__(self, family: str) -> None:
+        self.square_cells = FAMILIES[family].square_cells
         stock = StockDetector(families="tag16h5", quad_decimate=1.0)
         library, self._handle = stock.libc, stock.tag_detector_ptr
         _function(library, "apriltag_detector_clear_families")(self._handle)

@@ -14,7 +14,7 @@ from alight.perception.reader import PadReader, Reading
 
 NEAR_TAGS, NEAR_RANGES = 0.5, 0.08
 """A pose bears out a prediction within this many of the largest tag, plus this share of the range."""
-LONE_SUPPORT = 0.75
+LONE_SUPPORT = 0.8
 RIVAL_SUPPORT, RIVAL_SIGMAS = 0.15, 4.0
 """An alignment that is this nearly as good, at a tilt this far away, leaves the tilt undecided."""
 UNSUPPORTED_DOUBT = 5.0

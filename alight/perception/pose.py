@@ -1,12 +1,23 @@
 """The pose of a plane from the corners of its tags, and how far that pose can be trusted."""
 
+import cmath
 import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from alight.frames import Pose, add, from_rotation_vector, multiply, norm, rotate, subtract, to_matrix
+from alight.frames import (
+    Pose,
+    add,
+    from_euler,
+    from_rotation_vector,
+    multiply,
+    norm,
+    rotate,
+    subtract,
+    to_matrix,
+)
 from alight.messages import PadFix, Tag
 from alight.perception.camera import CameraModel, Floats, Points, as_pairs, as_points
 from alight.perception.layout import UNIT_CORNERS
@@ -113,8 +124,10 @@ class CornerSolver:
         """The best fit, followed by its mirror image in tilt where that is nearly as good."""
         centre = complex(self._points.mean())
         offsets = self._points - centre
+        # OpenCV's rotation vectors fail near half a turn, so it gets the pad already facing the camera.
+        heading = cmath.phase(self._rays @ offsets)
         flat = np.zeros((len(offsets), 3))
-        flat[:, :2] = as_pairs(offsets)
+        flat[:, :2] = as_pairs(offsets.conjugate() * cmath.rect(1, heading))
         _, turns, places, errors = cv2.solvePnPGeneric(
             flat, as_pairs(self._rays), PINHOLE, None, flags=cv2.SOLVEPNP_IPPE
         )
@@ -123,9 +136,11 @@ class CornerSolver:
         doubt = MIRROR_SCREEN * max(errors.min(), CORNER_NOISE / self._pixels_per_ray[0])
         if len(offsets) == len(UNIT_CORNERS):
             doubt = math.inf
-        centre_from_pad = Pose((-centre.real, -centre.imag, 0.0))
+        flat_from_pad = Pose(rotation=from_euler(math.pi, 0.0, heading)) @ Pose(
+            (-centre.real, -centre.imag, 0.0)
+        )
         poses = [
-            Pose(tuple(place.ravel().tolist()), from_rotation_vector(turn.ravel().tolist())) @ centre_from_pad
+            Pose(tuple(place.ravel().tolist()), from_rotation_vector(turn.ravel().tolist())) @ flat_from_pad
             for turn, place, error in zip(turns, places, errors.ravel(), strict=True)
             if error <= doubt
         ]

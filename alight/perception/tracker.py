@@ -82,7 +82,7 @@ class _TagFinder:
     """Finds the wanted tags with no idea of where they are."""
 
     def __init__(self, family: str, pad: PadLayout | None) -> None:
-        self._detector, self._square_cells = detector_for(family), FAMILIES[family].square_cells
+        self._detector = detector_for(family)
         self._wanted = {tag.id for tag in pad.tags} if pad else range(FAMILIES[family].ids)
 
     def sweep(self, image: Image) -> list[Detection]:
@@ -90,7 +90,7 @@ class _TagFinder:
 
     def scan(self, image: Image) -> Iterator[list[Detection]]:
         """Whatever each likely place holds."""
-        for crop in candidates(image, self._square_cells):
+        for crop in candidates(image, self._detector.square_cells):
             if tags := [tag for tag in read_crop(self._detector, image, crop) if tag.id in self._wanted]:
                 yield tags
 

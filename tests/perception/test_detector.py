@@ -26,5 +26,5 @@ def test_threads_can_share_a_detector():
 def test_limits_reach_the_library_and_last_for_one_call():
     faint = draw_pad(PAD, 150) // 8 + 100
     assert not DETECTOR.detect(faint, least_contrast=40)
-    assert {tag.id for tag in DETECTOR.detect(faint, shortest_outline=450)} == {0, 1, 2, 3}
+    assert {tag.id for tag in DETECTOR.detect(faint, shortest_outline=310)} == {0, 1, 2, 3}
     assert {tag.id for tag in DETECTOR.detect(faint)} == set(range(8))

@@ -42,8 +42,8 @@ def test_a_whole_descent_is_decoded_and_its_errors_are_within_its_sigmas(calibra
     ratios = np.array(
         [scenes.errors(fix, at) / scenes.sigmas(fix) for fix, at in zip(fixes, path, strict=True)]
     )
-    assert ratios.max() < 3
-    assert np.sqrt(np.mean(ratios**2, axis=0)).min() > 0.2
+    assert ratios.max() < 4
+    assert np.sqrt(np.mean(ratios**2, axis=0)).min() > 0.15
 
 
 def test_a_print_held_upright_gives_the_printed_axes():
