@@ -9,7 +9,7 @@ from alight.control.slots import Adaptation, Regime
 from alight.frames import Vec3, clip, horizontal, norm, shorten, spatial
 from alight.messages import Capabilities
 
-DRAG = Learning(max_units=16, error_goal=0.05, weight_spread=1.5, bias_drift=0.4, noise=0.3, spacing=0.25)
+DRAG = Learning(max_units=16, error_goal=0.05, weight_spread=2.0, bias_drift=0.4, noise=0.3, spacing=0.25)
 GROUND_EFFECT = Learning(max_units=4, error_goal=0.05, weight_spread=0.3, bias_drift=0.3, noise=0.3)
 DRAG_WIDTH = 8.0
 """m/s. Drag is smooth, so a unit reaches far."""

@@ -10,7 +10,6 @@ from alight.runtime.experiments.claims import Claim, Plot, Reproduction
 from alight.runtime.learning.flown import Flown, record_flight
 
 FLIGHTS = 3
-LARGEST_TILT_DEG = 35.0
 SCENES = {"fixed": ("still", {}), "moving": ("road", {"sim.platform.speed": 0.5, "search.speed": 2.0})}
 
 
@@ -32,12 +31,12 @@ def landing_claim(scene: str, flights: list[Flown]) -> Claim:
 
 def attitude_claim(flights: list[Flown]) -> Claim:
     angles = [to_euler(truth.world_from_body.rotation)[:2] for flight in flights for truth in flight.truths]
-    largest = math.degrees(np.abs(angles).max())
+    largest, limit = math.degrees(np.abs(angles).max()), math.degrees(flights[0].capabilities.max_tilt)
     return Claim(
-        f"Roll and pitch stay bounded, within {LARGEST_TILT_DEG:.0f}°",
+        f"Roll and pitch stay bounded, within the vehicle's tilt limit of {limit:.0f}°",
         "bounded",
         f"{largest:.0f}° at most",
-        largest < LARGEST_TILT_DEG,
+        largest < limit,
     )
 
 
@@ -51,13 +50,13 @@ def plots(scene: str, flight: Flown) -> tuple[Plot, Plot]:
         Plot(
             f"The vehicle from the {scene} pad",
             "time, s",
-            "m",
+            "distance, m",
             {name: (times, m) for name, m in offsets.items()},
         ),
         Plot(
             f"Attitude, {scene} pad",
             "time, s",
-            "°",
+            "angle, °",
             {"roll": (times, angles[0]), "pitch": (times, angles[1])},
         ),
     )

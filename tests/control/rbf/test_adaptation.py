@@ -26,10 +26,10 @@ def after(seconds, lesson):
 
 def circling(drag):
     def lesson(time):
-        velocity = 4 * cmath.exp(0.5j * time)
+        velocity = 4 * cmath.exp(1j * time)
         return regime(velocity), spatial(-drag * (velocity - 3))
 
-    return after(30, lesson)
+    return after(120, lesson)
 
 
 def test_it_learns_how_drag_grows_with_speed_in_a_steady_wind():
@@ -41,11 +41,11 @@ def test_it_learns_how_drag_grows_with_speed_in_a_steady_wind():
 def test_gusts_at_a_hover_are_not_fed_forward():
     random, gust, largest = Random(1), 0j, 0.0
     adaptation = RbfAdaptation(Settings(), Capabilities())
-    for _ in range(3000):
+    for tick in range(3000):
         gust += -gust * DT / 1.5 + 0.7 * math.sqrt(2 * DT / 1.5) * complex(random.gauss(), random.gauss())
         before = horizontal(adaptation.predict(regime()))
         adaptation.learn(regime(), spatial(gust), DT)
-        largest = max(largest, abs(horizontal(adaptation.predict(regime())) - before)) if _ > 500 else 0.0
+        largest = max(largest, abs(horizontal(adaptation.predict(regime())) - before)) if tick > 500 else 0.0
     assert largest < 0.01
 
 
