@@ -1,4 +1,4 @@
-"""What the flight loop relies on, for every adapter against its emulator. A new kind only adds its mission."""
+"""What the flight loop relies on, for every adapter against its emulator. A new kind adds its mission."""
 
 import math
 import time
