@@ -19,23 +19,24 @@ STRETCHES = 6
 class Stopwatch:
     """The loop calls the sticks just after it observes, and its listeners just after the command is sent."""
 
-    def __init__(self):
+    def __init__(self, clock):
+        self.clock = clock
         self.observed_at = 0.0
         self.ticks, self.frames, self.megabytes = array("f"), array("f"), array("f")
 
     def sticks(self, _):
-        self.observed_at = time.perf_counter()
+        self.observed_at = self.clock()
 
     def listen(self, observation, *_):
-        tick = time.perf_counter() - self.observed_at
+        tick = self.clock() - self.observed_at
         self.ticks.append(tick)
         self.megabytes.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
         if observation.sighting and observation.sighting.pad:
             self.frames.append(observation.time - observation.sighting.arrival_time + tick)
 
 
-def timed_flight(mission, overrides=None, **options):
-    watch = Stopwatch()
+def timed_flight(clock, mission, overrides=None, **options):
+    watch = Stopwatch(clock)
     with tempfile.TemporaryDirectory() as folder:
         flight = alight.fly(
             mission, overrides, out=folder, sticks=watch.sticks, listeners=[watch.listen], **options
@@ -49,11 +50,11 @@ def median_and_99th(seconds):
 
 def long_follow(minutes):
     follow = {"landing.enabled": False, "landing.timeout": 60 * minutes, "sim.battery.endurance": 86_400}
-    watch, flight, log_size = timed_flight("rover", follow | {"sim.render": False})
+    watch, flight, log_size = timed_flight(time.thread_time, "rover", follow | {"sim.render": False})
     print(
         f"`rover` followed without images for {flight.flight_s / 60:.1f} min; the log is {log_size:.0f} MB.\n"
     )
-    print("| Up to minute | Peak memory | Tick, median | 99th percentile |\n|---|---|---|---|")
+    print("| Up to minute | Peak memory | Tick's CPU time, median | 99th percentile |\n|---|---|---|---|")
     for stretch in np.array_split(np.arange(len(watch.ticks)), STRETCHES):
         minute = flight.flight_s / 60 * stretch[-1] / len(watch.ticks)
         ticks = np.asarray(watch.ticks)[stretch]
@@ -61,7 +62,7 @@ def long_follow(minutes):
 
 
 def real_time_flight():
-    watch, flight, _ = timed_flight("px4", emulate=True)
+    watch, flight, _ = timed_flight(time.perf_counter, "px4", emulate=True)
     print(f"\n`px4` against its emulator, in real time: {flight.outcome}.\n")
     print("| Until the command is sent | Count | Median | 99th percentile |\n|---|---|---|---|")
     print(f"| From a frame with the pad arriving | {len(watch.frames)} | {median_and_99th(watch.frames)} |")

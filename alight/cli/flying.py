@@ -6,13 +6,13 @@ from typing import Any
 
 import typer
 
+from alight.cli.findings import show_findings
 from alight.cli.flight_progress import Progress
 from alight.cli.output import NOT_DONE, console, print_json, warn
 from alight.configs.mission import Mission
-from alight.records.report.wording import figures, verdict
+from alight.records.report.wording import figures
 from alight.runtime.flight import fly
 from alight.runtime.flight_records import Flight
-from alight.vehicles.vehicle import Finding
 
 COLOURS = {"good": "bold green", "warn": "bold yellow", "bad": "bold red"}
 
@@ -27,28 +27,22 @@ def fly_and_show(mission: Mission, *, as_json: bool = False, progress: bool = Tr
                 *options.get("listeners", ()),
                 resources.enter_context(closing(Progress())),
             ]
-        flight = fly(mission, on_findings=_show_findings, **options)
+        flight = fly(mission, on_findings=show_findings, **options)
     for warning in flight.warnings:
         warn(f"warning: {warning}")
     if as_json:
         print_json(flight.summary())
     else:
         _print_summary(flight)
-    if not (flight.succeeded or options.get("shadow")):
+    if not flight.succeeded:
         raise typer.Exit(NOT_DONE)
     return flight
-
-
-def _show_findings(findings: list[Finding]) -> None:
-    from alight.cli.findings import show_findings
-
-    show_findings(findings)
 
 
 def _print_summary(flight: Flight) -> None:
     from rich.text import Text
 
-    badge = verdict(flight.outcome, flight.reason, flight.truth)
+    badge = flight.verdict
     lines = [f" after {flight.flight_s:.1f} s: {flight.reason}"]
     if truth := flight.truth:
         measured = ", ".join(f"{label.lower()} {value}" for label, value in figures(truth).items())

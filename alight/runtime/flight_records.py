@@ -13,6 +13,7 @@ from alight.messages import Capabilities, Outcome, Score, Transition
 from alight.records.folders import fresh_folder
 from alight.records.log.reader import LOG_NAME, open_log
 from alight.records.log.topics import Finish, Kind, Start
+from alight.records.page import Badge
 from alight.records.recorder import Recorder
 from alight.records.report.flight_report import REPORT_NAME, write_report
 from alight.records.report.wording import verdict
@@ -35,11 +36,12 @@ class Flight:
     truth: Score | None
     """The simulator's verdict. A real flight has none."""
     warnings: tuple[str, ...]
+    verdict: Badge
 
     @property
     def succeeded(self) -> bool:
-        """It landed on the pad, or flew its script to the end, and did not crash."""
-        return verdict(self.outcome, self.reason, self.truth).tone == "good"
+        """It landed on the pad or finished its script, and did not crash. Or it was only to watch."""
+        return self.verdict.tone == "good"
 
     def summary(self) -> dict[str, Any]:
         """What `alight fly --json` prints."""
@@ -65,6 +67,7 @@ def start_of(
 
 class FlightRecords:
     def __init__(self, mission: Mission, start: Start, out: str | Path | None, video: bool) -> None:
+        self._shadow = start.shadow
         folder = fresh_folder(out, mission.name, (LOG_NAME, REPORT_NAME, VIDEO_NAME))
         self.log, self.report, self.video = folder / LOG_NAME, folder / REPORT_NAME, folder / VIDEO_NAME
         try:
@@ -92,4 +95,5 @@ class FlightRecords:
             video=self.video if self.video.exists() else None,
             truth=ending.score,
             warnings=tuple(warnings),
+            verdict=verdict(ending.outcome, ending.reason, ending.score, self._shadow),
         )

@@ -16,15 +16,16 @@ from alight.records.report.wording import figures, sentence, verdict
 REPORT_NAME = "report.html"
 MOST_PICTURES = 6
 PICTURE_QUALITY = 70
+CUT_OFF = Badge("Log cut off", "warn")
 
 
 def write_report(log: FlightLog, path: Path, *, overwrite: bool = False) -> None:
     history, start, mission = History(log), log.start, log.mission
     finish = history.finish
-    badge = verdict(finish.outcome, finish.reason, finish.score) if finish else Badge("Log cut off", "warn")
+    badge = verdict(finish.outcome, finish.reason, finish.score, start.shadow) if finish else CUT_OFF
     about = [
-        f"{start.kind.capitalize()} flight of a {mission.vehicle.kind}",
-        "shadow mode, so no command was sent" if start.shadow else "",
+        f"{start.kind.capitalize()} flight",
+        mission.vehicle.kind,
         f"seed {start.seed}" if start.kind != "real" else "",
         f"{mission.landing.controller} guidance",
         start.started.replace("T", " "),

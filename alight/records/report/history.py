@@ -3,9 +3,10 @@
 import math
 from array import array
 from bisect import bisect_right
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -80,6 +81,8 @@ class History:
         self.frames_with_pad = 0
         self.video_delay: float | None = None
         self.estimated_touchdown: Vec2 | None = None
+        self.ranges: defaultdict[int, array[float]] = defaultdict(partial(array, "f"))
+        """Each range finder's times and distances, in turn."""
         self._snapshots: dict[str, Snapshot] = {}
         self._searching: dict[int, Snapshot] = {}
         self._sightings: OrderedDict[int, Sighting] = OrderedDict()
@@ -114,6 +117,8 @@ class History:
         if not self.first_mode:
             self.start = observation.time
         self.duration = observation.time - self.start
+        for reading in observation.ranges:
+            self.ranges[reading.sensor].extend((self.duration, reading.distance))
         if sighting := observation.sighting:
             self.frames_with_pad += sighting.pad is not None
             self._sightings[sighting.frame] = sighting

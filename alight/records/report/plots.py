@@ -60,11 +60,16 @@ def over_time(history: History, gear_height: float) -> list[Chart]:
         Series("vehicle", motion.times, motion.speed, "line", BLUE),
         Series("pad", motion.times, motion.pad_speed, "line", ORANGE),
     ]
+    ranges = [
+        Series(f"range finder {sensor}", readings[::2], readings[1::2], "dots")
+        for sensor, readings in sorted(history.ranges.items())
+    ]
     bands = _mode_bands(history)
     charts = [
         Chart("Height above the pad", "time, s", "m", heights, bands=bands, wide=True),
         Chart("Horizontal miss", "time, s", "m", misses, log_y=True, bands=bands, wide=True),
         Chart("Speed over the ground", "time, s", "m/s", speeds, bands=bands, wide=True),
+        Chart("Range readings", "time, s", "m", ranges, bands=bands, wide=True),
     ]
     return [chart for chart in charts if any(np.isfinite(series.ys).any() for series in chart.series)]
 

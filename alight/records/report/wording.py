@@ -4,7 +4,9 @@ from alight.messages import SCRIPT_COMPLETE, Outcome, Score
 from alight.records.page import Badge
 
 
-def verdict(outcome: Outcome, reason: str, score: Score | None) -> Badge:
+def verdict(outcome: Outcome, reason: str, score: Score | None, shadow: bool) -> Badge:
+    if shadow:
+        return Badge("Watched, commanding nothing", "good")
     if score and score.verdict == "crash":
         return Badge("Crashed", "bad")
     if reason == SCRIPT_COMPLETE and outcome == Outcome.LANDED_ELSEWHERE:
