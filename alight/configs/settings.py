@@ -79,7 +79,7 @@ class SearchSettings(Section):
 class LandingSettings(Section):
     enabled: bool = setting(True, "", "False: follow the pad without landing.")
     controller: str = setting(
-        "predictive",
+        "neural",
         "",
         "`neural`, `predictive`, `pid`, `px4-precland`, `ardupilot-precland` or `module:Class`.",
     )
@@ -89,7 +89,7 @@ class LandingSettings(Section):
     follow_height: float = setting(
         2.0, "m", "Above the pad while following, and after a go-around.", ge=0.5, le=50
     )
-    touchdown_speed: float = setting(0.6, "m/s", "The rate of descent at contact.", ge=0.1, le=1.5)
+    touchdown_speed: float = setting(0.5, "m/s", "The rate of descent at contact.", ge=0.1, le=1.5)
     max_miss: float = setting(
         0.15,
         "m",

@@ -13,17 +13,17 @@ LOST, LOST_FROM_AFAR = 4.0, 7.5
 KNOWN_VELOCITY = 0.35
 FINAL_HEIGHT = 0.3
 GO_AROUND_HEIGHT = 0.8
-NO_RETURN_TIME = 0.05
-"""Seconds before contact, on top of the command delay, from which a climb comes too late."""
+NO_RETURN_TIME, SURE_RETURN_TIME = 0.01, 0.12
+"""Seconds before contact, on top of the command delay. Between the two, a climb may or may not come in time."""
 CONTACT_HEIGHT = 0.1
 OWN_LANDING_HEIGHT = 0.35
 LIFTED_HEIGHT = 0.14
-STEADY_SLIP, UNSAFE_SLIP = 0.2, 0.33
+STEADY_SLIP, UNSAFE_SLIP, DESPERATE_SLIP = 0.2, 0.3, 0.42
 STEADY_MISS = 0.4
 """As a share of `landing.max_miss`."""
 BLIND_AT_CONTACT = 0.65
 """The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
-REACTION_TIME = 0.15
+REACTION_TIME = 0.22
 CALM_IN_LAGS = 1.2
 CALM_RAMP = 0.1
 MOST_CALM = 0.9
@@ -81,9 +81,12 @@ def ready_for_final(now: Situation) -> bool:
 def contact_would_be_unsafe(now: Situation) -> str:
     if not now.pad:
         return "the pad was lost"
-    if _time_to_contact(now) < now.capabilities.command_delay + NO_RETURN_TIME:
+    time_to_climb = _time_to_contact(now) - now.capabilities.command_delay
+    if time_to_climb < NO_RETURN_TIME:
         return ""
     miss, slip = _errors_at_contact(now)
+    if time_to_climb < SURE_RETURN_TIME and slip < DESPERATE_SLIP:
+        return ""
     if miss > now.settings.landing.max_miss:
         return f"the feet would miss by {miss:.2f} m"
     if slip > UNSAFE_SLIP:

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 
 from alight.configs.settings import CameraSettings
 from alight.frames import (
+    ZERO,
     Pose,
+    Vec3,
     conjugate,
     from_euler,
     horizontal,
     multiply,
     norm,
     rotate,
+    scale,
     subtract,
     to_rotation_vector,
     yaw_of,
@@ -24,9 +27,11 @@ from alight.perception.motion.pad_track import Measurement, PadTrack
 from alight.perception.motion.video_delay import Glimpse, VideoDelay
 
 ATTITUDE_NOISE = 0.0045
-POSITION_NOISE = 0.001
+POSITION_NOISE = 0.0005
 RATE_SPAN = 0.1
 """Seconds over which the vehicle's rate of turn is taken."""
+TILT_INTO_YAW = 0.01
+"""Seconds. A camera that is a degree askew turns some of each change of tilt into a false turn of the pad."""
 CONFIRMING_SIGHTINGS = 3
 RESTART_AFTER = 0.5
 """Seconds of nothing but outliers, after which they are believed instead of the track."""
@@ -127,23 +132,28 @@ class PadEstimator:
         earlier = self._odometry.mount_at(capture_time - RATE_SPAN).rotation
         turn = to_rotation_vector(multiply(world_from_body.rotation, conjugate(earlier)))
         timing = math.hypot(min(self.delay.sigma, 0.05), fix.time_doubt, self._telemetry_period / 6)
-        tilt_sigma = math.hypot(ATTITUDE_NOISE, math.hypot(turn[0], turn[1]) / RATE_SPAN * timing)
+        tilt_rate, yaw_rate = math.hypot(turn[0], turn[1]) / RATE_SPAN, turn[2] / RATE_SPAN
+        tilt_sigma = math.hypot(ATTITUDE_NOISE, tilt_rate * timing)
         swing, seen = tilt_sigma * distance, fix.seen
         # Only the doubt that is this frame's own moves it along the track: the rest moves all frames alike.
-        mistimed = math.hypot(POSITION_NOISE, self._closing_speed(capture_time) * fix.time_doubt)
+        mistimed = scale(self._closing_velocity(capture_time), fix.time_doubt)
         return Measurement(
             capture_time,
             world_from_pad.position,
             world_from_pad.rotation,
-            level_sigma=math.hypot(mistimed, swing, seen.across_sigma, slant * seen.range_sigma),
-            height_sigma=math.hypot(mistimed, seen.range_sigma, slant * swing, slant * seen.across_sigma),
-            yaw_sigma=math.hypot(ATTITUDE_NOISE, seen.yaw_sigma, turn[2] / RATE_SPAN * timing),
+            level_sigma=math.hypot(
+                POSITION_NOISE, *mistimed[:2], swing, seen.across_sigma, slant * seen.range_sigma
+            ),
+            height_sigma=math.hypot(
+                POSITION_NOISE, mistimed[2], seen.range_sigma, slant * swing, slant * seen.across_sigma
+            ),
+            yaw_sigma=math.hypot(
+                ATTITUDE_NOISE, seen.yaw_sigma, yaw_rate * timing, tilt_rate * TILT_INTO_YAW
+            ),
         )
 
-    def _closing_speed(self, time: float) -> float:
-        if not self._track:
-            return 0.0
-        return norm(subtract(self._track.velocity, self._odometry.state(time).velocity))
+    def _closing_velocity(self, time: float) -> Vec3:
+        return subtract(self._track.velocity, self._odometry.state(time).velocity) if self._track else ZERO
 
     def _refine_delay(self, time: float) -> None:
         if time - self._refined_at < (DELAY_WINDOW if self.delay_settled else DELAY_WINDOW / 5):

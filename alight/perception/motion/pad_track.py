@@ -15,8 +15,10 @@ ODOMETRY_WANDER = 0.004
 """Drift in the vehicle's own velocity looks like motion of the pad."""
 GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.003), Wander(ODOMETRY_WANDER, 2.0)
 HEAVE_CALM, HEAVE_AGILE = Wander(ODOMETRY_WANDER, 0.005), Wander(ODOMETRY_WANDER, 1.0)
-SWERVE_CALM, SWERVE_AGILE = 0.002, 10.0
+SWERVE_CALM, SWERVE_AGILE = 0.002, 30.0
 """How fast the variance of sideways acceleration grows."""
+NIMBLE_BELOW = 5.0
+"""m/s. Much faster, the least error in the yaw rate is a large sideways acceleration, so it is trusted less."""
 LONGEST_MANOEUVRE = 1.0
 """Seconds for which an acceleration is carried forward unseen."""
 LONGEST_HEAVE = 0.7
@@ -75,13 +77,15 @@ class PadTrack:
     def update(self, measurement: Measurement) -> None:
         dt = measurement.time - self.latest.time
         yaw_before = self._yaw.position
-        speed_squared = max(abs(self._ground.velocity), 1.5) ** 2
+        speed = max(abs(self._ground.velocity), 1.5)
+        calm = SWERVE_CALM / speed**2
+        agile = SWERVE_AGILE / speed**2 / (1 + (speed / NIMBLE_BELOW) ** 4)
         self._yaw.update(
             dt,
             yaw_before + wrap_angle(yaw_of(measurement.world_from_pad) - yaw_before),
             measurement.yaw_sigma**2,
-            Wander(SWERVE_CALM / speed_squared, SWERVE_CALM / speed_squared),
-            Wander(SWERVE_AGILE / speed_squared, SWERVE_AGILE / speed_squared),
+            Wander(calm, calm),
+            Wander(calm + agile, calm + agile),
             1.0,
         )
         self._ground.update(
