@@ -13,7 +13,7 @@ fly: $(VENV)/has-alight
 	$(BIN)/alight fly $(MISSION)
 
 test: $(VENV)/has-test
-	$(PYTEST) -n auto -m "not slow"
+	$(PYTEST) -n auto --maxprocesses 8 -m "not slow"
 
 test-slow: $(VENV)/has-peers
 	$(PYTEST) -m slow --durations=10
