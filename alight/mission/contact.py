@@ -7,8 +7,8 @@ from alight.messages import Telemetry
 JOLT = 3.5
 """m/s² along the thrust axis, above its recent mean and what the rotors were asked to add."""
 MEAN_TIME = 0.15
-STALLED_SHARE = 0.3
-"""A descent has stalled when it makes less than this share of the rate that was asked for."""
+CHECKED_SHARE, STALLED_SHARE = 0.6, 0.3
+"""Shares of the descent that was asked for. A jolt that does not check the descent is only vibration."""
 STALL_TIME = 0.08
 FRESH_FOR = 0.15
 
@@ -20,6 +20,7 @@ class ContactSense:
         self._mean_force: float | None = None
         self._time = self._jolted_at = -math.inf
         self._sinking_at = math.inf
+        self._checked = False
 
     def update(self, sample: Telemetry, surface_climb_rate: float, asked_climb_rate: float) -> None:
         dt, self._time = sample.time - self._time, sample.time
@@ -32,14 +33,13 @@ class ContactSense:
         self._own_braking = max(braking, self._own_braking * math.exp(-dt / MEAN_TIME))
         asked_sink = surface_climb_rate - asked_climb_rate
         sink = surface_climb_rate - sample.velocity[2]
-        if asked_sink <= 0:
-            self._jolted_at = -math.inf
+        self._checked = asked_sink > 0 and sink < CHECKED_SHARE * asked_sink
         if asked_sink <= 0 or sink > STALLED_SHARE * asked_sink:
             self._sinking_at = sample.time
 
     @property
     def jolted(self) -> bool:
-        return self._time - self._jolted_at < FRESH_FOR
+        return self._checked and self._time - self._jolted_at < FRESH_FOR
 
     @property
     def stalled(self) -> bool:

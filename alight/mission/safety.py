@@ -43,11 +43,11 @@ def aborted_twice(now: Situation) -> bool:
 
 
 def battery_low(now: Situation) -> bool:
-    return now.telemetry.battery is not None and now.telemetry.battery <= now.settings.safety.low_battery
+    return _charge(now) <= now.settings.safety.low_battery
 
 
 def battery_critical(now: Situation) -> bool:
-    return now.telemetry.battery is not None and now.telemetry.battery <= now.settings.safety.critical_battery
+    return _charge(now) <= now.settings.safety.critical_battery
 
 
 def last_chance(now: Situation) -> bool:
@@ -102,3 +102,8 @@ def reason_to_give_up(now: Situation) -> str:
     ):
         return f"the pad was tracked for {landing.timeout:g} s without a landing (landing.timeout)"
     return ""
+
+
+def _charge(now: Situation) -> float:
+    charge = now.telemetry.battery
+    return charge if charge is not None and charge >= 0 else 1.0

@@ -71,6 +71,13 @@ class Odometry:
         position = add(self.positions[-1], scale(add(self.latest.velocity, velocity), age / 2))
         return VehicleState(time, position, velocity, attitude, yaw_of(attitude))
 
+    def gap_at(self, time: float) -> float:
+        """Seconds to the nearest sample."""
+        after = bisect_right(self.times, time)
+        return min(
+            (abs(time - known) for known in self.times[max(after - 1, 0) : after + 1]), default=math.inf
+        )
+
     def mount_at(self, time: float) -> Pose:
         """Where the camera's mount was."""
         times = self.times

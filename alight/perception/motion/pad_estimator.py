@@ -33,6 +33,8 @@ RATE_SPAN = 0.1
 TILT_INTO_YAW = 0.01
 """Seconds. A camera that is a degree askew turns some of each change of tilt into a false turn of the pad."""
 CONFIRMING_SIGHTINGS = 3
+LONGEST_GAP = 0.1
+"""A sighting further than this from any telemetry cannot be placed in the world."""
 RESTART_AFTER = 0.5
 """Seconds of nothing but outliers, after which they are believed instead of the track."""
 FORGET_AFTER = 8.0
@@ -73,7 +75,9 @@ class PadEstimator:
     def add(self, sighting: Sighting) -> None:
         arrival_time = self._clock.steady_time(sighting.frame, sighting.arrival_time)
         seen = sighting.pad
-        if not seen or not self._odometry.times or not math.isfinite(sum(seen.camera_from_pad.position)):
+        if not seen or not math.isfinite(sum(seen.camera_from_pad.position)):
+            return
+        if self._odometry.gap_at(arrival_time - self.delay.seconds) > self._telemetry_period + LONGEST_GAP:
             return
         if not seen.decoded and (not self._track or arrival_time - self._decoded_at > LONGEST_BRIDGE):
             return
