@@ -20,7 +20,7 @@ ADAPTATIONS = {"rbf": "alight.control.rbf.adaptation:RbfAdaptation"}
 OBSERVERS = {"immune": "alight.control.immune.observer:ImmuneObserver"}
 
 LEAN_TIME = 0.6
-SHORTFALL_TIME_IN_LAGS = 5.0
+SHORTFALL_TIME_IN_LAGS = 2.5
 LARGEST_RESIDUAL = 15.0
 LONGEST_GAP = 0.6
 

@@ -6,7 +6,7 @@ from alight.messages import Capabilities
 
 VELOCITY_GAIN_TIMES_LAG = 0.9
 INTEGRAL_TIME_IN_LAGS = 4.0
-LOOP_SEPARATION = 2.7
+LOOP_SEPARATION = 2.3
 """The velocity loop's gain over the position loop's."""
 
 
