@@ -82,6 +82,8 @@ class Autopilot:
             setpoint = replace(setpoint, velocity=shorten(setpoint.velocity, now.max_speed), acceleration=0j)
         if not math.isfinite(abs(setpoint.velocity) + abs(setpoint.acceleration or 0) + setpoint.climb_rate):
             raise ArithmeticError("a setpoint was not finite")
+        if now.avoidance:
+            setpoint = now.avoidance.limit(setpoint)
         if now.mode != "preflight":
             setpoint = now.fence.limit(setpoint, now.vehicle)
         now.setpoint = setpoint

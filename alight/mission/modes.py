@@ -49,6 +49,8 @@ class Modes:
             rules.DESCEND: self._descend,
             rules.FINAL: self._final,
             rules.GO_AROUND: self._climb_clear,
+            rules.BRAKE: self._avoid,
+            rules.SIDESTEP: self._avoid,
             rules.MANUAL: self._manual,
             rules.HOLD: self._hold,
             rules.RETURN: self._return,
@@ -73,6 +75,10 @@ class Modes:
             self._return_altitude = max(now.altitude, now.plan.altitude) if not now.telemetry.landed else 0.0
         elif state == rules.LAND_HERE:
             self._wanted_spot = now.fence.inside(self._anchor)
+        elif state == rules.BRAKE and now.avoidance:
+            now.avoidance.detour.begin()
+        elif state == rules.SIDESTEP and now.avoidance:
+            now.avoidance.detour.go_round()
         if state != "touchdown":
             now.on_pad = state == rules.FINAL
 
@@ -93,6 +99,10 @@ class Modes:
         if now.route.finished and now.plan.repeats:
             now.route = Route(now.position, now.plan.points, now.settings.search.speed)
         return Intent(self._cruise(now.route.velocity(now.position), now.plan.altitude))
+
+    def _avoid(self) -> Intent:
+        assert self.now.avoidance
+        return Intent(self._cruise(*self.now.avoidance.detour.steer()))
 
     def _manual(self) -> Intent:
         sticks = self.now.sticks or Sticks()
@@ -162,6 +172,8 @@ class Modes:
     def _land_here(self) -> Intent:
         now = self.now
         now.landing_spot = self._wanted_spot = retreat.clear_of_platform(now, self._wanted_spot)
+        if now.avoidance and now.avoidance.stuck:
+            now.landing_spot = now.position
         setpoint = self._go_to(now.landing_spot, now.altitude)
         off_spot = abs(now.landing_spot - now.position)
         floor = SLOW_DESCENT_BELOW * clip(off_spot - 2 * retreat.ARRIVED, 0.0, 1.0)
@@ -188,6 +200,7 @@ class Modes:
 
     def _cruise(self, velocity: complex, altitude: float) -> Setpoint:
         now = self.now
+        now.course = shorten(velocity, now.max_speed) if now.avoidance else None
         climb_rate = min(TAKEOFF_RATE, CLIMB_GAIN * (altitude - now.altitude))
         yaw_rate = now.view.yaw_rate_for(now.loop.disturbance.lean, now.vehicle.heading)
         # Easing into each change keeps the picture steady enough to find the pad in.

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from alight.messages import Authority, Order, Outcome
 from alight.mission import landing, retreat, safety
+from alight.mission.avoidance import conditions as avoidance
 from alight.mission.situation import Situation
 
 Condition = Callable[[Situation], bool | str]
@@ -22,6 +23,7 @@ STATES: Tree = {
         "explore": {},
         "track": {"approach": {}, "follow": {}},
         "land": {"descend": {}, "final": {}, "go_around": {}},
+        "avoid": {"brake": {}, "sidestep": {}},
         "manual": {},
         "failsafe": {"hold": {}, "return": {}, "land_here": {}},
     },
@@ -112,6 +114,7 @@ TRACK, APPROACH, FOLLOW = "airborne.track", "airborne.track.approach", "airborne
 LAND, DESCEND, FINAL = "airborne.land", "airborne.land.descend", "airborne.land.final"
 GO_AROUND, FAILSAFE, HOLD = "airborne.land.go_around", "airborne.failsafe", "airborne.failsafe.hold"
 RETURN, LAND_HERE = "airborne.failsafe.return", "airborne.failsafe.land_here"
+AVOID, BRAKE, SIDESTEP = "airborne.avoid", "airborne.avoid.brake", "airborne.avoid.sidestep"
 ON_PAD, ELSEWHERE = Outcome.LANDED_ON_PAD, Outcome.LANDED_ELSEWHERE
 HANDED_OVER, FAILED = Outcome.HANDED_OVER, Outcome.FAILED
 TOOK_OVER = "the pilot or the vehicle's own failsafe took over"
@@ -128,21 +131,24 @@ RULES = (
     Rule("airborne", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
     Rule("airborne", "done", safety.motors_stopped, "the motors stopped unasked", FAILED),
     Rule("airborne", "link_lost", safety.telemetry_stale, "telemetry is stale"),
-    Rule("airborne", FAILSAFE, safety.reason_to_give_up, "the landing is given up"),
+    Rule("airborne", FAILSAFE, avoidance.reason_to_give_up, "the landing is given up"),
     #
     Rule(TAKEOFF, EXPLORE, at_search_height, "at the search height"),
     Rule(EXPLORE, MANUAL, sticks_held, "the sticks are in use"),
+    Rule(EXPLORE, AVOID, avoidance.blocked, "an obstacle is in the way"),
     Rule(EXPLORE, TRACK, landing.pad_found, "pad found"),
     Rule(MANUAL, EXPLORE, sticks_released, "the sticks were let go"),
     #
     Rule(TRACK, MANUAL, sticks_held, "the sticks are in use"),
+    Rule(TRACK, AVOID, avoidance.blocked, "an obstacle is in the way"),
     Rule(TRACK, EXPLORE, landing.pad_lost, "pad lost"),
     Rule(TRACK, EXPLORE, landing.pad_leaves_fence, "the pad is leaving the fence"),
     Rule(APPROACH, FOLLOW, landing.pad_motion_known, "the pad's motion is known"),
-    Rule(FOLLOW, LAND, landing.cleared_to_land, "cleared to land"),
+    Rule(FOLLOW, LAND, avoidance.cleared_to_land, "cleared to land"),
     #
     Rule(LAND, GO_AROUND, landing.pad_leaves_fence, "the pad is leaving the fence"),
     Rule(DESCEND, GO_AROUND, landing.pad_lost_while_landing, "the pad went out of sight"),
+    Rule(DESCEND, GO_AROUND, avoidance.hindered, "an obstacle or a stale range finder holds it back"),
     Rule(DESCEND, FINAL, landing.ready_for_final, "low and steady over the pad"),
     Rule(DESCEND, GO_AROUND, After(40), "no steady moment came in 40 s"),
     Rule(FINAL, "touchdown", landing.on_deck, "two signs of contact"),
@@ -152,6 +158,13 @@ RULES = (
     Rule(GO_AROUND, FOLLOW, landing.ready_to_try_again, "clear of the deck"),
     Rule(GO_AROUND, FOLLOW, After(5), "climbed for 5 s"),
     #
+    Rule(AVOID, LAND_HERE, avoidance.no_way_home, "no way home"),
+    Rule(AVOID, MANUAL, avoidance.sticks_take_over, "the sticks are in use"),
+    Rule(BRAKE, SIDESTEP, avoidance.way_found, "a way round was seen to be free"),
+    Rule(SIDESTEP, RETURN, avoidance.past_obstacle_homeward, "past the obstacle"),
+    Rule(SIDESTEP, EXPLORE, avoidance.past_obstacle, "past the obstacle"),
+    Rule(SIDESTEP, BRAKE, avoidance.blocked, "the way round is blocked"),
+    #
     Rule(FAILSAFE, EXPLORE, safety.last_chance, "the battery is failing over water"),
     Rule(HOLD, RETURN, retreat.may_return, "the rally point is in reach"),
     Rule(HOLD, LAND_HERE, retreat.may_land_elsewhere, "no time or reach for the rally point"),
@@ -160,6 +173,8 @@ RULES = (
     Rule(RETURN, LAND_HERE, retreat.over_landing_spot, "at the rally point"),
     Rule(RETURN, LAND_HERE, retreat.must_land_now, "no time to return"),
     Rule(RETURN, LAND_HERE, retreat.return_overdue, "the return is overdue"),
+    Rule(RETURN, LAND_HERE, avoidance.no_way_home, "no way home"),
+    Rule(RETURN, AVOID, avoidance.blocked, "an obstacle is in the way"),
     Rule(LAND_HERE, "touchdown", retreat.on_ground, "the vehicle has landed"),
     Rule(LAND_HERE, "handed_over", After(300), "no ground found in 300 s", HANDED_OVER),
     #

@@ -18,6 +18,7 @@ from alight.messages import (
     Telemetry,
     VehicleState,
 )
+from alight.mission.avoidance.avoidance import Avoidance
 from alight.mission.contact import ContactSense
 from alight.mission.fence import Fence
 from alight.mission.route import Route
@@ -81,6 +82,9 @@ class Situation:
         self.declined_for = 0.0
         self.fault = ""
         self.blind = False
+        self.course: complex | None = None
+        """The velocity that a cruising mode is easing toward."""
+        self.avoidance = Avoidance(self) if settings.rangefinders else None
 
     @property
     def position(self) -> complex:
@@ -118,6 +122,8 @@ class Situation:
             self.video_seen = True
             self.estimator.add(observation.sighting)
         self._locate_pad()
+        if self.avoidance:
+            self.avoidance.sense(observation)
 
     def chase(self, hold_height: float | None) -> Chase:
         assert self.pad

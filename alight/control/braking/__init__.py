@@ -1,0 +1,1 @@
+"""How fast the vehicle may close on an obstacle: the ICO unit and its baselines."""

@@ -1,0 +1,1 @@
+"""Braking for obstacles, and finding a way round them."""

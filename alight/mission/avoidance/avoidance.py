@@ -1,0 +1,87 @@
+"""Joins the range finders to the mission: every setpoint passes through here on its way out."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from alight.frames import horizontal
+from alight.messages import Observation, Setpoint
+from alight.mission.avoidance.detour import Detour
+from alight.mission.avoidance.gaze import Gaze
+from alight.mission.avoidance.governor import Governor, restrained
+from alight.perception.ranging.surroundings import Surroundings
+
+if TYPE_CHECKING:
+    from alight.mission.situation import Situation
+
+UNBRAKED = ("preflight", "airborne.land.final", "touchdown")
+"""On the ground, and in the last moment before contact, braking could only tip the vehicle over."""
+OVER_PAD = ("airborne.track", "airborne.land")
+CREEP = 0.4
+"""Slower than this the vehicle only keeps its place, and need not look first."""
+TURN_FROM_HEIGHT = 0.4
+BLIND_AFTER = 3.0
+
+
+class Avoidance:
+    def __init__(self, now: "Situation") -> None:
+        self._now = now
+        self.surroundings = Surroundings(now.settings, now.capabilities.telemetry_period)
+        self.governor = Governor(now.settings, now.capabilities, self.surroundings)
+        self._gaze = Gaze(self.surroundings, self.governor.berth)
+        self.detour = Detour(now, self.surroundings, self.governor, self._gaze)
+        self.stuck = False
+        """A landing away from the pad cannot reach its spot, and must go down where it is."""
+
+    @property
+    def stale_for(self) -> list[float]:
+        """Seconds of flight, for each range finder."""
+        flown = self._now.time_spent["airborne"]
+        return [min(self.surroundings.silence(beam), flown) for beam in self.surroundings.beams]
+
+    @property
+    def blind(self) -> bool:
+        """Whether every level beam has failed."""
+        beams = zip(self.surroundings.beams, self.stale_for, strict=True)
+        return self._gaze.fitted and all(stale > BLIND_AFTER for beam, stale in beams if beam.way == "level")
+
+    def sense(self, observation: Observation) -> None:
+        self.surroundings.update(observation, self._now.pad)
+
+    def limit(self, setpoint: Setpoint) -> Setpoint:
+        now, governor = self._now, self.governor
+        course, now.course = now.course, None
+        if now.mode in UNBRAKED or (now.telemetry.landed and now.mode != "airborne.takeoff"):
+            governor.blocked, governor.hindered = None, False
+            return setpoint
+        if self._gaze.fitted:
+            setpoint = self._look_where_going(setpoint, course)
+        must_land = now.mode.endswith("land_here")
+        setpoint = governor.limit_level(setpoint, course, now.vehicle, now.dt, now.mode.startswith(OVER_PAD))
+        self.stuck = must_land and (self.stuck or self.blind or governor.blocked is not None)
+        return governor.limit_climb(setpoint, now.vehicle, now.dt, must_land)
+
+    def _look_where_going(self, setpoint: Setpoint, course: complex | None) -> Setpoint:
+        now, gaze, heading = self._now, self._gaze, self._now.vehicle.heading
+        if bearing := self._fixed_gaze():
+            return replace(setpoint, yaw_rate=gaze.hold(bearing, heading))
+        if course is None or abs(course) < CREEP:
+            return setpoint
+        beam = gaze.nearest(course, heading)
+        fastest = min(abs(course), self.governor.speed_within(self.surroundings.sight[beam])) if beam else 0.0
+        fastest *= gaze.share_in_view(course, heading)
+        if fastest < abs(course):
+            setpoint = restrained(setpoint, course / abs(course), fastest)
+        return replace(setpoint, yaw_rate=gaze.sweep(course, heading, now.time))
+
+    def _fixed_gaze(self) -> complex | None:
+        now = self._now
+        if "avoid" in now.mode:
+            return self.detour.gaze
+        if now.mode == "airborne.takeoff" and now.altitude > TURN_FROM_HEIGHT and not now.settings.script:
+            return next((point for point in now.plan.points if abs(point) > self.governor.berth), None)
+        # Until the video's delay is settled the mode wags the nose, and an aligned landing needs it too.
+        if now.mode.startswith(OVER_PAD) and now.pad and now.estimator.delay_settled:
+            aligning = now.settings.landing.align_heading and now.mode.startswith("airborne.land")
+            motion = horizontal(now.pad.velocity) + now.offset / max(now.height, 1.0)
+            return motion if abs(motion) > CREEP and not aligning else None
+        return None

@@ -1,0 +1,1 @@
+"""From range readings to what is known of the space around the vehicle."""
