@@ -69,7 +69,15 @@ class PadReader:
             and self._camera.contains((right, bottom))
         ]
         middle = sum(tag.centre for tag in tags) / max(len(tags), 1)
-        return sorted(tags, key=lambda tag: (-self._sizes[tag.id], -abs(tag.centre - middle)))
+        return sorted(
+            tags,
+            key=lambda tag: (self._is_cramped(tag.crop), -self._sizes[tag.id], -abs(tag.centre - middle)),
+        )
+
+    def _is_cramped(self, crop: Crop) -> bool:
+        """A tag whose white margin is cut off by the image's edge can be read with a corner out of place."""
+        contains, margin = self._camera.contains, crop.cell / 2
+        return not (contains((crop.left, crop.top), margin) and contains((crop.right, crop.bottom), margin))
 
     def read(self, image: Image, camera_from_pad: Pose, known: list[Detection]) -> list[Detection]:
         """Adds to the `known` tags until there are enough."""
@@ -110,7 +118,7 @@ class PadReader:
     def includes_largest(self, reading: Reading) -> bool:
         """Whether a tag was read that is as large as any that should be in view."""
         largest = max(self._sizes[tag.id] for tag in reading.tags)
-        return all(self._sizes[tag.id] <= largest for tag in self.expected(reading.camera_from_pad))
+        return all(self._sizes[tag.id] <= largest for tag in self.expected(reading.camera_from_pad)[:1])
 
     def leaves_nothing_unread(self, reading: Reading) -> bool:
         """Whether the other tags are too small to read or, beside two that agree, out of view."""

@@ -135,7 +135,7 @@ class _PadFollower:
     def _readings(self, image: Image, guesses: list[Pose]) -> Iterator[Reading]:
         for guess in guesses:
             for reading in self._reader.agree(self._reader.read(image, guess, [])):
-                yield reading if len(reading.tags) > 1 else self._widen(image, reading)
+                yield self._widen(image, reading)
         for tags in self._unguided(image):
             for reading in self._reader.agree(tags):
                 yield self._widen(image, reading)
