@@ -20,6 +20,7 @@ class ContactSense:
         self._mean_force: float | None = None
         self._time = self._jolted_at = -math.inf
         self._sinking_at = math.inf
+        """Infinite until a descent is under way: one that is only starting has not stalled."""
         self._checked = False
 
     def update(self, sample: Telemetry, surface_climb_rate: float, asked_climb_rate: float) -> None:
@@ -33,8 +34,10 @@ class ContactSense:
         self._own_braking = max(braking, self._own_braking * math.exp(-dt / MEAN_TIME))
         asked_sink = surface_climb_rate - asked_climb_rate
         sink = surface_climb_rate - sample.velocity[2]
-        self._checked = asked_sink > 0 and sink < CHECKED_SHARE * asked_sink
-        if asked_sink <= 0 or sink > STALLED_SHARE * asked_sink:
+        self._checked = sink < CHECKED_SHARE * asked_sink and asked_sink > 0
+        if asked_sink <= 0:
+            self._sinking_at = math.inf
+        elif sink > STALLED_SHARE * asked_sink:
             self._sinking_at = sample.time
 
     @property

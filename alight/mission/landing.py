@@ -51,6 +51,12 @@ def pad_lost_while_landing(now: Situation) -> bool:
     return now.pad is None or now.pad.unseen_for > LOST_WHILE_LANDING
 
 
+def telemetry_falters(now: Situation) -> bool:
+    """The last command before a link is lost goes on being flown, so it has to be a climb."""
+    near = now.height < 2 * GO_AROUND_HEIGHT and _time_to_contact(now) > SURE_RETURN_TIME
+    return not (safety.telemetry_flowing(now) if near else safety.telemetry_fresh(now))
+
+
 def pad_leaves_fence(now: Situation) -> bool:
     return now.pad is not None and now.pad.velocity_sigma < KNOWN_VELOCITY and not now.fence.admits(now.pad)
 
@@ -60,6 +66,7 @@ def cleared_to_land(now: Situation) -> bool:
         safety.landing_wanted(now)
         and pad_motion_known(now)
         and now.estimator.delay_settled
+        and safety.telemetry_flowing(now)
         and not safety.objection_to_deck(now)
     )
 
@@ -93,8 +100,6 @@ def contact_would_be_unsafe(now: Situation) -> str:
         return f"the feet would slip at {slip:.2f} m/s"
     if not pad_in_sight(now) and now.pad.unseen_for + _time_to_contact(now) > _longest_blind(now):
         return "the pad went out of sight"
-    if not safety.telemetry_fresh(now):
-        return "telemetry is late"
     return ""
 
 
@@ -132,11 +137,14 @@ def clear_of_deck(now: Situation) -> bool:
 
 
 def ready_to_try_again(now: Situation) -> bool:
-    return clear_of_deck(now) and (pad_in_sight(now) or now.in_mode_for > LOST_WHILE_LANDING)
+    waited = pad_in_sight(now) or now.in_mode_for > LOST_WHILE_LANDING
+    return waited and clear_of_deck(now) and safety.telemetry_flowing(now)
 
 
 def calm_for_contact(now: Situation) -> float:
     """A change of tilt swings the feet the wrong way first, so just before contact it only adds slip."""
+    if now.mode == "touchdown" and not now.capabilities.lands_itself:
+        return MOST_CALM
     if not now.pad or abs(now.offset) > max(now.settings.pad.size):
         return 0.0
     too_late = now.capabilities.command_delay + CALM_IN_LAGS * now.capabilities.tilt_lag

@@ -16,10 +16,11 @@ TAKEOFF_RATE = 2.5
 CRUISE_ACCELERATION = 3.7
 EASING_TIME = 0.25
 LONGEST_LEASH = 0.3
-GROUND_DESCENT = 0.5
+LOWEST_ON_STICKS = 0.5
+GROUND_DESCENT = 0.4
 SLOW_DESCENT_BELOW = 2.5
-DECK_PRESSURE = 0.7
-"""The descent asked for once on the deck. An autopilot's land detector needs to see one."""
+PRESSURE = 1.5
+"""The descent asked for once down. It takes the weight off the rotors, as a land detector needs to see."""
 PROBE_YAW_RATE = 0.6
 PROBE_PERIOD = 1.4
 CLIMB_TO_REACQUIRE_AFTER = 1.0
@@ -72,7 +73,7 @@ class Modes:
             self._approach_height = max(now.height, now.follow_height)
         elif state == rules.RETURN:
             self._wanted_spot = retreat.rally_point(now)
-            self._return_altitude = max(now.altitude, now.plan.altitude) if not now.telemetry.landed else 0.0
+            self._return_altitude = max(now.altitude, now.plan.altitude)
         elif state == rules.LAND_HERE:
             self._wanted_spot = now.fence.inside(self._anchor)
         elif state == rules.BRAKE and now.avoidance:
@@ -86,7 +87,11 @@ class Modes:
         now = self.now
         if rules.started(now):
             now.time_spent["engaging"] += now.dt
-        return Intent(Setpoint(acceleration=None), Request.ENGAGE) if rules.ready_to_engage(now) else None
+        if not rules.ready_to_engage(now):
+            return None
+        if not (safety.aborted(now) or safety.battery_low(now)):
+            now.engaged_at = now.time
+        return Intent(Setpoint(acceleration=None), Request.ENGAGE)
 
     def _take_off(self) -> Intent:
         setpoint = self._go_to(self._anchor, self.now.plan.altitude + 0.5)
@@ -107,7 +112,8 @@ class Modes:
     def _manual(self) -> Intent:
         sticks = self.now.sticks or Sticks()
         velocity = complex(sticks.forward, sticks.left) * direction(self.now.vehicle.heading)
-        return Intent(Setpoint(velocity, 0j, sticks.climb_rate, sticks.yaw_rate))
+        climb_rate = max(sticks.climb_rate, CLIMB_GAIN * (LOWEST_ON_STICKS - self.now.clearance))
+        return Intent(Setpoint(velocity, 0j, climb_rate, sticks.yaw_rate))
 
     def _track(self, height: float) -> Intent:
         now = self.now
@@ -138,14 +144,12 @@ class Modes:
 
     def _touch_down(self) -> Intent:
         now = self.now
-        if not now.on_pad or not now.pad:
-            return Intent(Setpoint(0j, None, -DECK_PRESSURE), Request.DISARM)
-        forced = now.settings.touchdown.motor_stop == "forced"
-        if now.capabilities.lands_itself and not (forced and landing.signs_of_contact(now)):
-            return Intent(replace(self._steer(None), climb_rate=-DECK_PRESSURE), Request.LAND)
-        request = Request.STOP_MOTORS if forced else Request.DISARM
-        riding = Setpoint(horizontal(now.vehicle.velocity), 0j, now.pad.velocity[2] - DECK_PRESSURE)
-        return Intent(riding, request)
+        over_pad = now.on_pad and now.pad is not None
+        forced = over_pad and now.settings.touchdown.motor_stop == "forced"
+        if over_pad and now.capabilities.lands_itself and not (forced and landing.signs_of_contact(now)):
+            return Intent(replace(self._steer(None), climb_rate=-GROUND_DESCENT), Request.LAND)
+        riding = Setpoint(horizontal(now.vehicle.velocity), 0j, -PRESSURE)
+        return Intent(riding, Request.STOP_MOTORS if forced else Request.DISARM)
 
     def _climb_clear(self) -> Intent:
         """Straight up off the deck. It uses no guidance, since the guidance may be what failed."""
@@ -162,7 +166,8 @@ class Modes:
         if not landing.clear_of_deck(now):
             self._anchor = now.position
             return self._climb_clear()
-        return Intent(self._go_to(self._anchor, max(now.altitude, now.plan.altitude)))
+        altitude = now.altitude if now.telemetry.landed else max(now.altitude, now.plan.altitude)
+        return Intent(self._go_to(self._anchor, altitude))
 
     def _return(self) -> Intent:
         now = self.now

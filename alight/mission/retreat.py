@@ -11,6 +11,8 @@ PATH_AHEAD = 30.0
 """Seconds of the platform's path that are kept clear of."""
 ARRIVED = 0.4
 AT_REST = 0.3
+BOUNCE_TIME = 0.2
+FALLING = 0.7
 
 
 def rally_point(now: Situation) -> complex:
@@ -56,8 +58,17 @@ def return_overdue(now: Situation) -> bool:
     return now.time_spent["airborne.failsafe.return"] > 30 + 2 * now.settings.safety.rally_reach / speed
 
 
-def on_ground(now: Situation) -> bool:
+def landed(now: Situation) -> bool:
     return now.telemetry.landed
+
+
+def feels_ground(now: Situation) -> bool:
+    """A land detector takes a second or two, in which pushing against friction would roll the vehicle over."""
+    return not now.capabilities.lands_itself and (now.contact.jolted or now.contact.stalled)
+
+
+def still_falling(now: Situation) -> bool:
+    return not now.on_pad and now.in_mode_for > BOUNCE_TIME and now.vehicle.velocity[2] < -FALLING
 
 
 def _course(pad: PadEstimate) -> complex:

@@ -4,6 +4,7 @@ At each tick the rules of the outermost state are tried first, in order, and the
 rule is skipped inside the state that it leads to.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from alight.mission.situation import Situation
 Condition = Callable[[Situation], bool | str]
 """A condition that returns words gives the transition its reason."""
 Tree = dict[str, "Tree"]
+
+ARMING_TIME = 1.0
 
 STATES: Tree = {
     "preflight": {},
@@ -59,7 +62,21 @@ def started(now: Situation) -> bool:
 
 
 def ready_to_engage(now: Situation) -> bool:
-    return started(now) and now.video_seen and safety.telemetry_fresh(now) and not safety.battery_low(now)
+    fit = started(now) and now.video_seen and not (safety.battery_low(now) or safety.aborted(now))
+    return safety.telemetry_fresh(now) and (fit or committed(now))
+
+
+def committed(now: Situation) -> bool:
+    """Once it may be arming or taking off by itself, the only way out is to take control and land."""
+    return now.time - now.engaged_at < ARMING_TIME or (now.telemetry.armed and now.engaged_at > -math.inf)
+
+
+def aborted_before_arming(now: Situation) -> bool:
+    return safety.aborted(now) and not committed(now)
+
+
+def too_flat_to_arm(now: Situation) -> bool:
+    return safety.battery_low(now) and not committed(now)
 
 
 def engaged(now: Situation) -> bool:
@@ -122,8 +139,8 @@ TOOK_OVER = "the pilot or the vehicle's own failsafe took over"
 RULES = (
     Rule("preflight", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
     Rule("preflight", "airborne", engaged, "armed and obeying"),
-    Rule("preflight", "done", safety.aborted, "the operator aborted before take-off", FAILED),
-    Rule("preflight", "done", safety.battery_low, "the battery is too low to take off", FAILED),
+    Rule("preflight", "done", aborted_before_arming, "the operator aborted before take-off", FAILED),
+    Rule("preflight", "done", too_flat_to_arm, "the battery is too low to take off", FAILED),
     Rule("preflight", "done", never_got_ready, "not ready after 20 s", FAILED),
     #
     Rule("airborne", "done", stopped_on_pad, "the vehicle stopped its motors on the pad", ON_PAD),
@@ -147,6 +164,7 @@ RULES = (
     Rule(FOLLOW, LAND, avoidance.cleared_to_land, "cleared to land"),
     #
     Rule(LAND, GO_AROUND, landing.pad_leaves_fence, "the pad is leaving the fence"),
+    Rule(LAND, GO_AROUND, landing.telemetry_falters, "telemetry is late"),
     Rule(DESCEND, GO_AROUND, landing.pad_lost_while_landing, "the pad went out of sight"),
     Rule(DESCEND, GO_AROUND, avoidance.hindered, "an obstacle or a stale range finder holds it back"),
     Rule(DESCEND, FINAL, landing.ready_for_final, "low and steady over the pad"),
@@ -165,6 +183,7 @@ RULES = (
     Rule(SIDESTEP, EXPLORE, avoidance.past_obstacle, "past the obstacle"),
     Rule(SIDESTEP, BRAKE, avoidance.blocked, "the way round is blocked"),
     #
+    Rule(FAILSAFE, "touchdown", retreat.landed, "the vehicle has landed"),
     Rule(FAILSAFE, EXPLORE, safety.last_chance, "the battery is failing over water"),
     Rule(HOLD, RETURN, retreat.may_return, "the rally point is in reach"),
     Rule(HOLD, LAND_HERE, retreat.may_land_elsewhere, "no time or reach for the rally point"),
@@ -175,7 +194,7 @@ RULES = (
     Rule(RETURN, LAND_HERE, retreat.return_overdue, "the return is overdue"),
     Rule(RETURN, LAND_HERE, avoidance.no_way_home, "no way home"),
     Rule(RETURN, AVOID, avoidance.blocked, "an obstacle is in the way"),
-    Rule(LAND_HERE, "touchdown", retreat.on_ground, "the vehicle has landed"),
+    Rule(LAND_HERE, "touchdown", retreat.feels_ground, "the ground has stopped the descent"),
     Rule(LAND_HERE, "handed_over", After(300), "no ground found in 300 s", HANDED_OVER),
     #
     Rule("link_lost", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
@@ -186,6 +205,7 @@ RULES = (
     Rule("touchdown", "done", stopped_on_ground, "motors stopped on the ground", ELSEWHERE),
     Rule("touchdown", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
     Rule("touchdown", "link_lost", safety.telemetry_stale, "telemetry is stale"),
+    Rule("touchdown", LAND_HERE, retreat.still_falling, "that was not the ground"),
     Rule("touchdown", GO_AROUND, landing.lifted_off_deck, "the vehicle lifted off the deck"),
     Rule("touchdown", GO_AROUND, waited_on_deck, "the motors did not stop in 8 s"),
     Rule("touchdown", "done", After(15), "the motors did not stop in 15 s", FAILED),

@@ -6,6 +6,7 @@ from alight.messages import SCRIPT_COMPLETE, Authority, Order
 from alight.mission.situation import Situation
 
 STALE_AFTER = 0.5
+SILENCE = 0.1
 LONGEST_VIDEO_DELAY = 0.7
 DECLINE_AFTER = 10.0
 """Seconds for which a deck is followed in the hope that it becomes fit to land on."""
@@ -32,6 +33,11 @@ def telemetry_stale(now: Situation) -> bool:
 
 def telemetry_fresh(now: Situation) -> bool:
     return telemetry_age(now) < STALE_AFTER / 2
+
+
+def telemetry_flowing(now: Situation) -> bool:
+    """Stricter than fresh, for the last metre."""
+    return telemetry_fresh(now) and now.time - now.heard_at < now.capabilities.telemetry_period * 2 + SILENCE
 
 
 def aborted(now: Situation) -> bool:

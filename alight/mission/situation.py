@@ -58,6 +58,7 @@ class Situation:
         self.time = -math.inf
         self.dt = 0.0
         self.telemetry = NO_TELEMETRY
+        self.heard_at = -math.inf
         self.vehicle = VehicleState(0.0, ZERO, ZERO, IDENTITY, 0.0)
         self.pad: PadEstimate | None = None
         self.last_known_pad: PadEstimate | None = None
@@ -66,6 +67,8 @@ class Situation:
         self.height = math.inf
         """Of the lowest foot above the landing point."""
         self.video_seen = False
+        self.engaged_at = -math.inf
+        """When the vehicle was last asked to engage by a mission that meant to fly."""
         self.orders: Counter[Order] = Counter()
         self.sticks: Sticks | None = None
         self.setpoint = Setpoint()
@@ -102,9 +105,10 @@ class Situation:
     @property
     def in_free_flight(self) -> bool:
         flying = self.telemetry.authority == Authority.OURS and not self.telemetry.landed
-        near_ground = self.mode in ("airborne.takeoff", "airborne.failsafe.land_here")
-        clear = self.altitude > TOUCHING if near_ground else self.height > TOUCHING or abs(self.offset) > 1
-        return flying and clear and self.mode != "touchdown"
+        if self.mode == "airborne.takeoff":
+            return flying and self.altitude > TOUCHING
+        on_deck = self.height < TOUCHING and abs(self.offset) < max(self.settings.pad.size)
+        return flying and not (on_deck or self.contact.jolted or self.mode == "touchdown")
 
     def take_in(self, observation: Observation) -> None:
         self.dt = min(max(observation.time - self.time, 0.0), LONGEST_TICK)
@@ -132,7 +136,9 @@ class Situation:
 
     def _feel(self, sample: Telemetry) -> None:
         self.telemetry = sample
-        self.contact.update(sample, self.pad.velocity[2] if self.pad else 0.0, self.setpoint.climb_rate)
+        self.heard_at = self.time
+        surface_climb_rate = self.pad.velocity[2] if self.pad and self.on_pad else 0.0
+        self.contact.update(sample, surface_climb_rate, self.setpoint.climb_rate)
         error = self.setpoint.velocity - horizontal(sample.velocity)
         regime = Regime(
             sample.velocity, self.clearance, spatial(error, self.setpoint.climb_rate - sample.velocity[2])

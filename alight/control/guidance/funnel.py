@@ -20,7 +20,7 @@ FUNNEL_SLOPE = 0.3
 LOOK_AHEAD_IN_LAGS = 1.5
 BELOW_DECK = 0.5
 """Inside the funnel the height set-point lies this far under the deck, so the descent never tails off."""
-FLARE = 0.8
+FLARE = 1.0
 """m/s² of slowing down from the fastest descent to the touchdown speed."""
 FLARE_HEIGHT = 0.15
 CLIMB_RATE_CHANGE = 3.0
