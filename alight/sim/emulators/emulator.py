@@ -1,5 +1,6 @@
 """The simulated world in real time. A subclass puts one vehicle's protocol in front of it."""
 
+import gc
 import math
 import time
 from abc import ABC, abstractmethod
@@ -87,6 +88,7 @@ class Emulator(ABC):
         return time.monotonic() - self.epoch
 
     def run(self, keep_going: Callable[[], bool]) -> None:
+        gc.freeze()
         while keep_going():
             (self._hand or self.world).advance_to(self.now())
             self.exchange()

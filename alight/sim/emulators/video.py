@@ -53,6 +53,7 @@ class RtpSender:
         self._socket = socket.socket(type=socket.SOCK_DGRAM)
         self._socket.bind((LOOPBACK, 0))
         self._destination = (LOOPBACK, port)
+        self.url = f"rtp://{LOOPBACK}:{port}"
         self._sequence = 0
 
     def send(self, image: Image, time: float) -> None:

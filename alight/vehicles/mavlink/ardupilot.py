@@ -20,11 +20,13 @@ GUIDED = 4
 TAKEOFF_HEIGHT = 1.5
 HANDOVER_HEIGHT = 0.4
 NO_VELOCITY_CONTROL = 32
-AGILE_JERK = 15.0
+TOO_GENTLE = "fit only for a deck that keeps its course and speed"
+DESCENT_PER_JERK = 0.1
+"""With the stock jerk limit a flare comes too late, so it descends no faster than it may touch down."""
 GAIN_OVER_ITS_OWN = 1.5
 """Keeps the profile near the vehicle's real velocity, so that its position loop has less to ring with."""
 CLIMB_GAIN = 6.0
-MOST_ACCELERATION = 6.0
+MOST_ACCELERATION = 8.0
 
 
 @dataclass(slots=True)
@@ -75,12 +77,8 @@ class ArduPilot(MavlinkVehicle):
             "failure",
             "bit 5 turns off velocity control, so the vehicle would not stop if setpoints did",
         ),
-        *(
-            ParameterRule(
-                name, lambda jerk: jerk >= AGILE_JERK, "warning", "too slow for a deck that turns; set 20"
-            )
-            for name in ("PSC_JERK_XY", "PSC_JERK_Z")
-        ),
+        ParameterRule("PSC_JERK_XY", lambda jerk: jerk >= 20, "warning", f"{TOO_GENTLE}; set 20"),
+        ParameterRule("PSC_JERK_Z", lambda jerk: jerk >= 50, "warning", f"{TOO_GENTLE}; set 50"),
     )
     _ground_level: float | None = None
 
@@ -89,12 +87,12 @@ class ArduPilot(MavlinkVehicle):
             max_speed=parameters["WPNAV_SPEED"] / 100,
             max_tilt=math.radians(parameters["ANGLE_MAX"] / 100),
             max_climb=parameters["WPNAV_SPEED_UP"] / 100,
-            max_descent=min(parameters["WPNAV_SPEED_DN"] / 100, parameters["PSC_JERK_Z"] / 10),
+            max_descent=min(parameters["WPNAV_SPEED_DN"] / 100, parameters["PSC_JERK_Z"] * DESCENT_PER_JERK),
             velocity_gain=GAIN_OVER_ITS_OWN * parameters["PSC_VELXY_P"],
             # Its land detector watches acceleration, not speed.
             land_detector_speed=parameters["WPNAV_SPEED"] / 100,
             # A jerk limit adds the time that a typical change of acceleration takes.
-            tilt_lag=0.15 + 1 / parameters["PSC_JERK_XY"],
+            tilt_lag=0.11 + 1.2 / parameters["PSC_JERK_XY"],
             climb_lag=0.22 + 1 / parameters["PSC_JERK_Z"],
             command_delay=0.05,
         )

@@ -81,7 +81,7 @@ def test_it_lands_through_20_percent_packet_loss(kind):
 def test_it_lands_through_garbage_datagrams():
     draw = random.Random(0)
     with Wire("px4") as wire, socket.socket(type=socket.SOCK_DGRAM) as stranger:
-        _, host, port = wire.emulator.link.split(":")
+        _, host, port = wire.emulator.reach.link.split(":")
 
         def pester(*_):
             stranger.sendto(

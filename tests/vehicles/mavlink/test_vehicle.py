@@ -34,7 +34,7 @@ def levels(wire):
 
 def speak_as(wire, system, component, message):
     with socket.socket(type=socket.SOCK_DGRAM) as other:
-        _, host, port = wire.emulator.link.split(":")
+        _, host, port = wire.emulator.reach.link.split(":")
         other.sendto(message.pack(mavlink.MAVLink(None, system, component)), (host, int(port)))
 
 

@@ -1,4 +1,4 @@
-"""ArduPilot Copter's GUIDED mode, take-off rule and land detector, with H.264 video over RTP."""
+"""ArduPilot Copter's GUIDED mode, take-off rule and land detector."""
 
 import math
 from collections.abc import Mapping
@@ -11,15 +11,10 @@ from alight.configs.gains import PidGains
 from alight.configs.mission import Mission
 from alight.frames import ZERO, Vec3, horizontal, lerp, norm, scale, shorten, subtract
 from alight.messages import Command, Telemetry
-from alight.sim.emulators.emulator import Reach
 from alight.sim.emulators.mavlink.autopilot import ACCEPTED, FAILED, MavlinkEmulator
 from alight.sim.emulators.mavlink.steering import Target, or_zero, toward
-from alight.sim.emulators.ports import LOOPBACK, free_udp_port, loopback_port
-from alight.sim.emulators.video import RtpSender
 from alight.sim.inner_loop import AttitudeAirframe, VelocityGains
-from alight.vehicles.cameras.newest import Image
 
-CUSTOMARY_VIDEO_PORT = 5600
 POSITION_GAIN = 1.0
 VELOCITY_GAINS = VelocityGains(PidGains(p=2.0, i=1.0, d=0.25), PidGains(p=5.0, i=2.0, d=0.0))
 NO_POSITION_HOLD = 16
@@ -93,7 +88,7 @@ class ArduPilotEmulator(MavlinkEmulator):
         "WPNAV_ACCEL_Z": 100.0,
         "PSC_VELXY_P": VELOCITY_GAINS.horizontal.p,
         "PSC_JERK_XY": 20.0,
-        "PSC_JERK_Z": 20.0,
+        "PSC_JERK_Z": 50.0,
         "ANGLE_MAX": 3000,
         "GUID_TIMEOUT": 3.0,
         "GUID_OPTIONS": 0,
@@ -104,10 +99,6 @@ class ArduPilotEmulator(MavlinkEmulator):
     def __init__(self, mission: Mission, seed: int, private: bool) -> None:
         super().__init__(mission, seed, private)
         self.mode = Mode.LOITER
-        port = loopback_port(mission.camera.source, "rtp") or CUSTOMARY_VIDEO_PORT
-        port = free_udp_port() if private else port
-        self.video = RtpSender(mission.camera.calibration.width, mission.camera.calibration.height, port)
-        self.reach = Reach(self.link, f"rtp://{LOOPBACK}:{port}")
         assert isinstance(self.world.airframe, AttitudeAirframe)
         self.world.airframe.velocity_gains = VELOCITY_GAINS
         self._detector = LandDetector()
@@ -202,10 +193,3 @@ class ArduPilotEmulator(MavlinkEmulator):
     def disarm(self) -> None:
         super().disarm()
         self._detector, self._taking_off, self.target = LandDetector(), False, None
-
-    def show(self, image: Image) -> None:
-        self.video.send(image, self.frame_index / self.mission.sim.camera.rate)
-
-    def close(self) -> None:
-        super().close()
-        self.video.close()

@@ -14,15 +14,18 @@ from alight.configs.mission import Mission
 from alight.errors import InputError
 from alight.frames import ZERO, horizontal
 from alight.messages import Command, Telemetry
-from alight.sim.emulators.emulator import Emulator, Every
+from alight.sim.emulators.emulator import Emulator, Every, Reach
 from alight.sim.emulators.mavlink import reports
 from alight.sim.emulators.mavlink.endpoint import Endpoint
 from alight.sim.emulators.mavlink.steering import LANDING_DESCENT, Target, toward
-from alight.sim.emulators.ports import LOOPBACK, ON_THIS_MACHINE, free_udp_port
+from alight.sim.emulators.ports import LOOPBACK, ON_THIS_MACHINE, free_udp_port, loopback_port
+from alight.sim.emulators.video import MjpegServer, RtpSender
+from alight.vehicles.cameras.newest import Image
 from alight.vehicles.mavlink.address import parse_address
 from alight.vehicles.mavlink.transport import Message
 
 FORCE = 21196
+CUSTOMARY_VIDEO_PORT = 8080
 SPOOL_UP = 1.0
 IDLE_BEFORE_DISARM = 10.0
 HOME_REACHED = 0.5
@@ -45,7 +48,9 @@ class MavlinkEmulator(Emulator):
         super().__init__(mission, seed, private)
         own_port, client_port = (0, free_udp_port()) if private else self._ports(mission)
         self.endpoint = Endpoint(own_port, client_port, seed)
-        self.link = f"udpin:{LOOPBACK}:{client_port}"
+        link = f"udpin:{LOOPBACK}:{client_port}"
+        self.video = _open_video(mission, private)
+        self.reach = Reach(link, self.video.url)
         self.parameters = dict(self.default_parameters)
         self.streams = {message: Every(1 / rate) for message, rate in self.default_rates.items()}
         self.estimate: Telemetry = self.world.telemetry()
@@ -216,5 +221,20 @@ class MavlinkEmulator(Emulator):
             if stream and message not in self.lacks and stream.due(self.estimate.time):
                 self.endpoint.send(report(status))
 
+    def show(self, image: Image) -> None:
+        if isinstance(self.video, RtpSender):
+            self.video.send(image, self.frame_index / self.mission.sim.camera.rate)
+        else:
+            self.video.show(image)
+
     def close(self) -> None:
         self.endpoint.close()
+        self.video.close()
+
+
+def _open_video(mission: Mission, private: bool) -> RtpSender | MjpegServer:
+    """Motion JPEG opens in any browser. RTP carries time stamps, which a busy machine cannot spoil."""
+    camera = mission.camera
+    if port := free_udp_port() if private else loopback_port(camera.source, "rtp"):
+        return RtpSender(camera.calibration.width, camera.calibration.height, port)
+    return MjpegServer(loopback_port(camera.source, "http") or CUSTOMARY_VIDEO_PORT)

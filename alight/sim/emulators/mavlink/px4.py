@@ -1,4 +1,4 @@
-"""PX4's mode rules, offboard timeout and auto-disarm, with Motion JPEG video."""
+"""PX4's mode rules, offboard timeout and auto-disarm."""
 
 import math
 from collections.abc import Mapping
@@ -10,15 +10,10 @@ from pymavlink.dialects.v20 import common as mavlink
 from alight.configs.mission import Mission
 from alight.frames import add
 from alight.messages import Command
-from alight.sim.emulators.emulator import Reach
 from alight.sim.emulators.mavlink.autopilot import ACCEPTED, MavlinkEmulator
 from alight.sim.emulators.mavlink.reports import HOME_ALTITUDE
 from alight.sim.emulators.mavlink.steering import toward
-from alight.sim.emulators.ports import loopback_port
-from alight.sim.emulators.video import MjpegServer
-from alight.vehicles.cameras.newest import Image
 
-CUSTOMARY_VIDEO_PORT = 8080
 AUTO = 4 << 16
 
 
@@ -66,9 +61,6 @@ class Px4Emulator(MavlinkEmulator):
     def __init__(self, mission: Mission, seed: int, private: bool) -> None:
         super().__init__(mission, seed, private)
         self.mode = Mode.HOLD
-        port = loopback_port(mission.camera.source, "http") or CUSTOMARY_VIDEO_PORT
-        self.video = MjpegServer(0 if private else port)
-        self.reach = Reach(self.link, self.video.url)
 
     @property
     def landed(self) -> bool:
@@ -138,10 +130,3 @@ class Px4Emulator(MavlinkEmulator):
     def disarm(self) -> None:
         super().disarm()
         self.enter(Mode.HOLD)
-
-    def show(self, image: Image) -> None:
-        self.video.show(image)
-
-    def close(self) -> None:
-        super().close()
-        self.video.close()
