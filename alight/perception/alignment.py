@@ -146,8 +146,10 @@ class _Comparison:
         self._damping = np.diag(1 / (STEP_SPREAD * ([math.hypot(*guess.position)] * 3 + [1] * 5)) ** 2)
 
     def settle(self, pose: Pose, streak: complex) -> tuple[Pose, complex, Floats]:
-        for _ in range(MOST_STEPS):
+        for count in range(MOST_STEPS):
             jacobian, misses, weights = self._linearise(pose, streak)
+            if count == 0:
+                self._first_drawn = self._drawn
             weighted = jacobian * weights
             variance = float(weights @ misses**2 / weights.sum()) + 1e-4
             information = (weighted @ jacobian.T).astype(float) / (variance * CORRELATED_PIXELS)
@@ -165,7 +167,8 @@ class _Comparison:
     def support(self, counted: Mask) -> float | None:
         detail = self._local_mean(self._drawn**2)[counted]
         if detail.sum() < LEAST_DETAIL:
-            return None
+            # A fit that has smeared the picture flat has failed. It has not found too little in view.
+            return None if self._local_mean(self._first_drawn**2)[counted].sum() < 2 * LEAST_DETAIL else 0.0
         return float(detail[self._mismatch[counted] < MATCHING * detail].sum() / detail.sum())
 
     def _linearise(self, pose: Pose, streak: complex) -> tuple[Light, Light, Light]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from alight.configs.pad import PadLayout
-from alight.frames import Pose, norm
+from alight.frames import Pose, conjugate, multiply, norm, yaw_of
 from alight.messages import PadFix
 from alight.perception.alignment import CLEAR_SUPPORT, LEAST_SUPPORT, Aligner, Alignment
 from alight.perception.camera import Image
@@ -12,8 +12,8 @@ from alight.perception.layout import ENOUGH_TAGS
 from alight.perception.pose import choose, tilt_between
 from alight.perception.reader import PadReader, Reading
 
-NEAR_TAGS, NEAR_RANGES = 0.5, 0.08
-"""A pose bears out a prediction within this many of the largest tag, plus this share of the range."""
+NEAR_SHARE, NEAR_TURN = 0.15, math.radians(20)
+"""A pose bears out a prediction within this share of the range, and this turn about the pad's normal."""
 LONE_SUPPORT = 0.8
 RIVAL_SUPPORT, RIVAL_SIGMAS = 0.15, 4.0
 """An alignment that is this nearly as good, at a tilt this far away, leaves the tilt undecided."""
@@ -24,27 +24,25 @@ class Judge:
     def __init__(self, pad: PadLayout, reader: PadReader, aligner: Aligner) -> None:
         self._reader, self._aligner = reader, aligner
         self._plenty = min(ENOUGH_TAGS, len(pad.tags))
-        self._near = NEAR_TAGS * max(tag.size for tag in pad.tags)
 
     def fix_from(self, image: Image, reading: Reading, guesses: list[Pose]) -> PadFix | None:
         """Few tags, or tags in a new place, need the pad's picture to back them."""
         fix = choose(reading.fits, guesses[0] if guesses else None)
-        foreseen = any(self._is_near(guess, fix.camera_from_pad) for guess in guesses)
+        foreseen = any(_is_near(guess, fix.camera_from_pad) for guess in guesses)
         count = len(reading.tags)
         if (foreseen and count > 1) or (count >= self._plenty and self._reader.includes_largest(reading)):
             return fix
         alignments = self._align(image, reading)
+        complete = self._reader.leaves_nothing_unread(reading)
         if not alignments:
-            return fix if foreseen or self._reader.leaves_nothing_unread(reading) else None
+            return fix if foreseen or complete else None
         best, *rivals = alignments
-        if not best.matches(LEAST_SUPPORT if foreseen else CLEAR_SUPPORT if count > 1 else LONE_SUPPORT):
+        needed = LEAST_SUPPORT if foreseen else CLEAR_SUPPORT if count > 1 or complete else LONE_SUPPORT
+        if not best.matches(needed):
             return _doubted(fix) if foreseen else None
         if best.fix.tilt_sigma > fix.tilt_sigma or any(_contests(rival, best) for rival in rivals):
             return fix
         return replace(best.fix, decoded=True)
-
-    def _is_near(self, guess: Pose, seen: Pose) -> bool:
-        return math.dist(guess.position, seen.position) < self._near + NEAR_RANGES * norm(seen.position)
 
     def _align(self, image: Image, reading: Reading) -> list[Alignment]:
         """From each tilt that the corners allow, best first. Empty if too little of the rest is in view."""
@@ -54,6 +52,13 @@ class Judge:
         if len(telling) < len(reading.fits):
             return []
         return sorted(telling, key=lambda alignment: -(alignment.support or 0))
+
+
+def _is_near(guess: Pose, seen: Pose) -> bool:
+    turn = yaw_of(multiply(conjugate(guess.rotation), seen.rotation))
+    return abs(turn) < NEAR_TURN and math.dist(guess.position, seen.position) < NEAR_SHARE * norm(
+        seen.position
+    )
 
 
 def _contests(rival: Alignment, best: Alignment) -> bool:

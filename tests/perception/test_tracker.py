@@ -99,6 +99,12 @@ def test_a_copy_of_one_tag_is_not_taken_for_the_pad():
     assert follow(film(path, pad=PadLayout(size=(1, 1), tags=PAD.tags[:1]))) == [None] * 6
 
 
+@pytest.mark.parametrize("moved", [{"north": 0.08}, {"pad_yaw": 1.5}], ids=str)
+def test_one_tag_near_where_the_pad_just_was_does_not_carry_the_track(moved):
+    stray = PadLayout(size=(1, 1), tags=[PAD.tags[13]])
+    assert follow([*film([view(0.3)]), *film([view(0.3, **moved)] * 3, pad=stray)])[1:] == [None] * 3
+
+
 @pytest.mark.parametrize("height", [0.3, 1.2, 3.0])
 @pytest.mark.parametrize("first", [1, 8, 13])
 def test_a_board_of_the_same_ids_in_sequence_is_not_the_pad(first, height):
