@@ -25,8 +25,14 @@ DESCENT_PER_JERK = 0.1
 """With the stock jerk limit a flare comes too late, so it descends no faster than it may touch down."""
 GAIN_OVER_ITS_OWN = 1.5
 """Keeps the profile near the vehicle's real velocity, so that its position loop has less to ring with."""
+JERK_PER_ACCELERATION = 25.0
+"""The most that ArduPilot allows with its default 20 Hz filter on vertical acceleration."""
 CLIMB_GAIN = 6.0
 MOST_ACCELERATION = 8.0
+
+
+def climb_jerk(parameters: Mapping[str, float]) -> float:
+    return min(parameters["PSC_JERK_Z"], JERK_PER_ACCELERATION * parameters["WPNAV_ACCEL_Z"] / 100)
 
 
 @dataclass(slots=True)
@@ -57,6 +63,7 @@ class ArduPilot(MavlinkVehicle):
         "WPNAV_SPEED": 1000.0,
         "WPNAV_SPEED_UP": 250.0,
         "WPNAV_SPEED_DN": 150.0,
+        "WPNAV_ACCEL_Z": 100.0,
         "PSC_VELXY_P": 2.0,
         "PSC_JERK_XY": 5.0,
         "PSC_JERK_Z": 5.0,
@@ -79,6 +86,7 @@ class ArduPilot(MavlinkVehicle):
         ),
         ParameterRule("PSC_JERK_XY", lambda jerk: jerk >= 20, "warning", f"{TOO_GENTLE}; set 20"),
         ParameterRule("PSC_JERK_Z", lambda jerk: jerk >= 50, "warning", f"{TOO_GENTLE}; set 50"),
+        ParameterRule("WPNAV_ACCEL_Z", lambda limit: limit >= 200, "warning", "it caps PSC_JERK_Z; set 250"),
     )
     _ground_level: float | None = None
 
@@ -87,13 +95,13 @@ class ArduPilot(MavlinkVehicle):
             max_speed=parameters["WPNAV_SPEED"] / 100,
             max_tilt=math.radians(parameters["ANGLE_MAX"] / 100),
             max_climb=parameters["WPNAV_SPEED_UP"] / 100,
-            max_descent=min(parameters["WPNAV_SPEED_DN"] / 100, parameters["PSC_JERK_Z"] * DESCENT_PER_JERK),
+            max_descent=min(parameters["WPNAV_SPEED_DN"] / 100, climb_jerk(parameters) * DESCENT_PER_JERK),
             velocity_gain=GAIN_OVER_ITS_OWN * parameters["PSC_VELXY_P"],
             # Its land detector watches acceleration, not speed.
             land_detector_speed=parameters["WPNAV_SPEED"] / 100,
             # A jerk limit adds the time that a typical change of acceleration takes.
             tilt_lag=0.11 + 1.2 / parameters["PSC_JERK_XY"],
-            climb_lag=0.22 + 1 / parameters["PSC_JERK_Z"],
+            climb_lag=0.22 + 1 / climb_jerk(parameters),
             command_delay=0.05,
         )
 
@@ -103,7 +111,7 @@ class ArduPilot(MavlinkVehicle):
             self._level = Profile(
                 horizontal(now), GAIN_OVER_ITS_OWN * assumed["PSC_VELXY_P"], assumed["PSC_JERK_XY"]
             )
-            self._vertical = Profile(now[2], CLIMB_GAIN, assumed["PSC_JERK_Z"])
+            self._vertical = Profile(now[2], CLIMB_GAIN, climb_jerk(assumed))
         self._level.advance(horizontal(velocity), horizontal(acceleration), step)
         self._vertical.advance(velocity[2], 0j, step)
         return (

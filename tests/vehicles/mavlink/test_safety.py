@@ -67,7 +67,7 @@ def test_it_lands_on_a_weaving_deck(kind, faster):
 
 def test_ardupilot_lands_on_a_steady_deck_with_its_stock_jerk_limits():
     with Wire("ardupilot", STILL) as wire:
-        wire.emulator.parameters |= {"PSC_JERK_XY": 5.0, "PSC_JERK_Z": 5.0}
+        wire.emulator.parameters |= {"PSC_JERK_XY": 5.0, "PSC_JERK_Z": 5.0, "WPNAV_ACCEL_Z": 100.0}
         assert_landed_on_pad(wire.open().fly())
 
 

@@ -201,7 +201,6 @@ def test_a_reset_is_flagged_on_the_very_sample_that_jumped(wire):
         ({"TIMESYNC"}, "clock sync"),
         ({"EXTENDED_SYS_STATE"}, "land detector"),
     ],
-    ids=str,
 )
 def test_it_flies_without_an_optional_message_and_says_what_that_costs(px4, missing, warning):
     px4.emulator.lacks = {getattr(mavlink, f"MAVLINK_MSG_ID_{name}") for name in missing}

@@ -14,6 +14,7 @@ from alight.messages import Command, Telemetry
 from alight.sim.emulators.mavlink.autopilot import ACCEPTED, FAILED, MavlinkEmulator
 from alight.sim.emulators.mavlink.steering import Target, or_zero, toward
 from alight.sim.inner_loop import AttitudeAirframe, VelocityGains
+from alight.vehicles.mavlink.ardupilot import climb_jerk
 
 POSITION_GAIN = 1.0
 VELOCITY_GAINS = VelocityGains(PidGains(p=2.0, i=1.0, d=0.25), PidGains(p=5.0, i=2.0, d=0.0))
@@ -79,13 +80,13 @@ class ArduPilotEmulator(MavlinkEmulator):
     autopilot = mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA
     customary_ports = (0, 14550)
     default_rates: ClassVar[Mapping[int, float]] = {mavlink.MAVLINK_MSG_ID_HEARTBEAT: 1}
-    # ArduPilot's defaults, but for the two jerk limits: those are raised from 5, as a moving deck needs.
+    # ArduPilot's defaults, but for WPNAV_ACCEL_Z and the two jerk limits, raised as a turning deck needs.
     default_parameters: ClassVar[Mapping[str, float]] = {
         "WPNAV_SPEED": 1000.0,
         "WPNAV_SPEED_UP": 250.0,
         "WPNAV_SPEED_DN": 150.0,
         "WPNAV_ACCEL": 250.0,
-        "WPNAV_ACCEL_Z": 100.0,
+        "WPNAV_ACCEL_Z": 250.0,
         "PSC_VELXY_P": VELOCITY_GAINS.horizontal.p,
         "PSC_JERK_XY": 20.0,
         "PSC_JERK_Z": 50.0,
@@ -173,7 +174,7 @@ class ArduPilotEmulator(MavlinkEmulator):
             self._paths = (
                 Trajectory(horizontal(position), horizontal(velocity), *limits),
                 Trajectory(
-                    position[2], velocity[2], parameters["WPNAV_ACCEL_Z"] / 100, parameters["PSC_JERK_Z"]
+                    position[2], velocity[2], parameters["WPNAV_ACCEL_Z"] / 100, climb_jerk(parameters)
                 ),
             )
         level, vertical = self._paths

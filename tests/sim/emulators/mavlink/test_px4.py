@@ -4,10 +4,6 @@ import math
 import time
 
 import pytest
-from mavsdk import ComponentType, Configuration, Mavsdk
-from mavsdk.plugins.action import Action
-from mavsdk.plugins.offboard import Offboard, VelocityNedYaw
-from mavsdk.plugins.telemetry import Telemetry
 from pymavlink.dialects.v20 import common as mavlink
 from pyulog import ULog
 
@@ -104,6 +100,11 @@ def wait_for(condition, seconds=20):
 
 @pytest.mark.slow
 def test_mavsdk_arms_flies_and_lands_it():
+    from mavsdk import ComponentType, Configuration, Mavsdk
+    from mavsdk.plugins.action import Action
+    from mavsdk.plugins.offboard import Offboard, VelocityNedYaw
+    from mavsdk.plugins.telemetry import Telemetry
+
     mission = load_mission("px4", {"sim.camera.rate": 1, "sim.platform.lead": 100})
     station = Configuration.create_with_component_type(ComponentType.COMPANION_COMPUTER)
     with EmulatorProcess(mission) as emulator, Mavsdk(station) as sdk:
