@@ -225,7 +225,8 @@ class PadEstimate:
     velocity_sigma: float
     unseen_for: float
     """Seconds since the last accepted sighting arrived."""
-    tracked_for: float
+    discord: float = 0.0
+    """The share of recent sightings that disagreed with the track."""
 
 
 class Outcome(StrEnum):

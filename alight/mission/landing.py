@@ -11,6 +11,7 @@ LOST_WHILE_LANDING = 1.3
 LOST, LOST_FROM_AFAR = 4.0, 7.5
 """Seconds without a sighting. A pad that was glimpsed far off gets the time to fly there."""
 KNOWN_VELOCITY = 0.35
+TOO_MUCH_DISCORD = 0.2
 FINAL_HEIGHT = 0.3
 GO_AROUND_HEIGHT = 0.8
 NO_RETURN_TIME, SURE_RETURN_TIME = 0.01, 0.12
@@ -51,10 +52,14 @@ def pad_lost_while_landing(now: Situation) -> bool:
     return now.pad is None or now.pad.unseen_for > LOST_WHILE_LANDING
 
 
+def sightings_disagree(now: Situation) -> bool:
+    """Frames out of order or a second pad: the track may look sure of itself, and be wrong."""
+    return _in_last_metres(now) and now.pad is not None and now.pad.discord > TOO_MUCH_DISCORD
+
+
 def telemetry_falters(now: Situation) -> bool:
     """The last command before a link is lost goes on being flown, so it has to be a climb."""
-    near = now.height < 2 * GO_AROUND_HEIGHT and _time_to_contact(now) > SURE_RETURN_TIME
-    return not (safety.telemetry_flowing(now) if near else safety.telemetry_fresh(now))
+    return not (safety.telemetry_flowing(now) if _in_last_metres(now) else safety.telemetry_fresh(now))
 
 
 def pad_leaves_fence(now: Situation) -> bool:
@@ -66,6 +71,8 @@ def cleared_to_land(now: Situation) -> bool:
         safety.landing_wanted(now)
         and pad_motion_known(now)
         and now.estimator.delay_settled
+        and now.pad is not None
+        and now.pad.discord < TOO_MUCH_DISCORD / 2
         and safety.telemetry_flowing(now)
         and not safety.objection_to_deck(now)
     )
@@ -149,6 +156,10 @@ def calm_for_contact(now: Situation) -> float:
         return 0.0
     too_late = now.capabilities.command_delay + CALM_IN_LAGS * now.capabilities.tilt_lag
     return MOST_CALM * clip((too_late - _time_to_contact(now)) / CALM_RAMP + 1, 0.0, 1.0)
+
+
+def _in_last_metres(now: Situation) -> bool:
+    return now.height < 2 * GO_AROUND_HEIGHT and _time_to_contact(now) > SURE_RETURN_TIME
 
 
 def _time_to_contact(now: Situation) -> float:

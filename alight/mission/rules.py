@@ -164,6 +164,7 @@ RULES = (
     Rule(FOLLOW, LAND, avoidance.cleared_to_land, "cleared to land"),
     #
     Rule(LAND, GO_AROUND, landing.pad_leaves_fence, "the pad is leaving the fence"),
+    Rule(LAND, GO_AROUND, landing.sightings_disagree, "the sightings disagree with each other"),
     Rule(LAND, GO_AROUND, landing.telemetry_falters, "telemetry is late"),
     Rule(DESCEND, GO_AROUND, landing.pad_lost_while_landing, "the pad went out of sight"),
     Rule(DESCEND, GO_AROUND, avoidance.hindered, "an obstacle or a stale range finder holds it back"),

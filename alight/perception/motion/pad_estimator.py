@@ -37,6 +37,8 @@ LONGEST_GAP = 0.1
 """A sighting further than this from any telemetry cannot be placed in the world."""
 RESTART_AFTER = 0.5
 """Seconds of nothing but outliers, after which they are believed instead of the track."""
+RESTART_DISCORD = 0.5
+"""A track that has just jumped has to prove itself again."""
 FORGET_AFTER = 8.0
 LONGEST_BRIDGE = 2.0
 REFIT_SPAN = 1.5
@@ -110,17 +112,15 @@ class PadEstimator:
     def _take(self, fix: _Fix) -> None:
         measurement = self._measure(fix)
         track = self._track
-        if track and track.explains(measurement):
-            track.update(measurement)
-        elif fix.seen.decoded and (
-            not track
-            or track.count < CONFIRMING_SIGHTINGS
-            or fix.arrival_time - self._accepted_at > RESTART_AFTER
-        ):
+        if not (track and track.consider(measurement)):
+            trusted = track and track.count >= CONFIRMING_SIGHTINGS
+            if not fix.seen.decoded or (trusted and fix.arrival_time - self._accepted_at < RESTART_AFTER):
+                return
             velocity = horizontal(self._odometry.state(measurement.time).velocity)
-            self._track = PadTrack(measurement, velocity)
-        else:
-            return
+            discord = track.discord if track else 0.0
+            self._track = PadTrack(
+                measurement, velocity, max(discord, RESTART_DISCORD) if trusted else discord
+            )
         self._accepted_at = fix.arrival_time
         if fix.seen.decoded:
             self._decoded_at = fix.arrival_time

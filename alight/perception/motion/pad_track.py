@@ -23,8 +23,14 @@ LONGEST_MANOEUVRE = 1.0
 """Seconds for which an acceleration is carried forward unseen."""
 LONGEST_HEAVE = 0.7
 """A heave comes back, so it is carried forward more briefly."""
-GATE_SIGMAS = 5.0
-HARDEST_MANOEUVRE = 6.0
+GATE_SIGMAS = 4.0
+HARDEST_SWERVE, HARDEST_HEAVE = 6.0, 2.0
+NOTICING_TIME = 0.06
+"""For how long a new acceleration may already have acted without showing in the track."""
+DISCORD = 0.015
+"""Metres beyond its own noise at which a sighting disagrees with the track."""
+DISCORD_MEMORY = 12
+YOUNG = 4
 LARGEST_YAW_SURPRISE = 0.6
 
 
@@ -41,10 +47,10 @@ class Measurement:
 
 
 class PadTrack:
-    def __init__(self, first: Measurement, vehicle_velocity: complex) -> None:
+    def __init__(self, first: Measurement, vehicle_velocity: complex, discord: float) -> None:
         self.latest = first
         self.count = 1
-        self._began = first.time
+        self.discord = discord
         self._ground = KinematicFilter(
             horizontal(first.position), vehicle_velocity, (first.level_sigma, 3.0, 0.4), fade_time=4.0
         )
@@ -58,23 +64,37 @@ class PadTrack:
     def velocity(self) -> Vec3:
         return spatial(self._ground.velocity, self._heave.velocity)
 
-    def explains(self, measurement: Measurement) -> bool:
-        """Whether any motion that a platform can make leads to this measurement."""
+    def consider(self, measurement: Measurement) -> bool:
+        """Takes the measurement in, unless no motion that a platform can make leads to it."""
         dt = measurement.time - self.latest.time
         if dt <= 0:
             return False
         expected = self.estimate(measurement.time, 0.0)
-        swerve = HARDEST_MANOEUVRE * (dt + 0.1) ** 2 / 2
-        level_gate = GATE_SIGMAS * math.hypot(expected.position_sigma, measurement.level_sigma) + swerve
-        height_gate = GATE_SIGMAS * math.hypot(self._heave.sigmas(dt)[0], measurement.height_sigma) + swerve
-        yaw_gate = GATE_SIGMAS * measurement.yaw_sigma + LARGEST_YAW_SURPRISE + dt
-        return (
-            abs(horizontal(measurement.position) - horizontal(expected.position)) < level_gate
-            and abs(measurement.position[2] - expected.position[2]) < height_gate
-            and abs(wrap_angle(yaw_of(measurement.world_from_pad) - expected.yaw)) < yaw_gate
+        level = abs(horizontal(measurement.position) - horizontal(expected.position))
+        height = abs(measurement.position[2] - expected.position[2])
+        yaw = abs(wrap_angle(yaw_of(measurement.world_from_pad) - expected.yaw))
+        level_noise, height_noise = (
+            GATE_SIGMAS * measurement.level_sigma,
+            GATE_SIGMAS * measurement.height_sigma,
         )
+        if self.count > YOUNG:
+            jarring = level > level_noise + DISCORD or height > height_noise + DISCORD
+            self.discord += (jarring - self.discord) / DISCORD_MEMORY
 
-    def update(self, measurement: Measurement) -> None:
+        unnoticed = dt * (dt / 2 + NOTICING_TIME)
+        level_gate = (
+            math.hypot(level_noise, GATE_SIGMAS * expected.position_sigma) + HARDEST_SWERVE * unnoticed
+        )
+        height_gate = (
+            math.hypot(height_noise, GATE_SIGMAS * self._heave.sigmas(dt)[0]) + HARDEST_HEAVE * unnoticed
+        )
+        yaw_gate = GATE_SIGMAS * measurement.yaw_sigma + LARGEST_YAW_SURPRISE + dt
+        fits = level < level_gate and height < height_gate and yaw < yaw_gate
+        if fits:
+            self._update(measurement)
+        return fits
+
+    def _update(self, measurement: Measurement) -> None:
         dt = measurement.time - self.latest.time
         yaw_before = self._yaw.position
         speed = max(abs(self._ground.velocity), 1.5)
@@ -127,5 +147,5 @@ class PadTrack:
             position_sigma=position_sigma,
             velocity_sigma=velocity_sigma,
             unseen_for=unseen_for,
-            tracked_for=self.latest.time - self._began,
+            discord=self.discord,
         )
