@@ -29,9 +29,11 @@ USUAL_ROUNDS = 8
 FIRST_SPREAD = 0.45
 LAST_SPREAD = 0.25
 STRIDE_IN_SPREADS = 1.2
-MEMORY = 0.7
+MEMORY = 0.85
 """The weight of a round's flights, against those of the round after it."""
 RIDGE = 0.02
+STEP_PRICE = 0.2
+"""Without it, noise in the fitted curvature would send every step to the edge of its stride."""
 STRAYING_PRICE = 0.005
 """Keeps a knob that makes no difference from wandering."""
 MISS_UNIT = 0.03
@@ -145,7 +147,8 @@ def _terms(knobs: Array) -> Array:
 
 
 def _lowest_point(surface: Array, centre: Array, stride: float) -> Array:
-    bounds = [(middle - stride, middle + stride) for middle in centre]
-    return minimize(
-        lambda knobs: surface @ _terms(knobs) + STRAYING_PRICE * knobs @ knobs, centre, bounds=bounds
-    ).x
+    def height(knobs: Array) -> float:
+        step = knobs - centre
+        return float(surface @ _terms(knobs) + STEP_PRICE * step @ step + STRAYING_PRICE * knobs @ knobs)
+
+    return minimize(height, centre, bounds=[(middle - stride, middle + stride) for middle in centre]).x

@@ -10,10 +10,10 @@ from alight.messages import Decision, Sticks
 from alight.runtime.learning.demonstrations import HAND_BACK_HEIGHT, REACTION_TIME, pad_as_seen
 from alight.runtime.rig import TICK
 
-GAIN = 1.0
-TOP_SPEED = 1.5
+GAIN = 1.5
+TOP_SPEED = 2.0
 TOP_YAW_RATE = 1.0
-TOP_CLIMB_RATE = 1.0
+TOP_CLIMB_RATE = 1.5
 UNSTEADINESS = 0.1
 
 

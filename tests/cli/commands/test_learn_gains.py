@@ -38,9 +38,10 @@ def test_tuned_gains_land_the_vehicle_that_they_were_tuned_for(tmp_path):
 
 @pytest.mark.slow
 def test_a_vehicle_slower_than_it_declares_is_found_out(tmp_path):
-    log = flown("identify", tmp_path, "sim.commands.latency=0.12", "vehicle.response.command_delay=0.03")
+    sluggish = "{roll: {p: 80, d: 20}, pitch: {p: 80, d: 20}, yaw: {p: 17, d: 6}}"
+    log = flown("identify", tmp_path, f"control.gains.attitude={sluggish}")
     tuning = json.loads(alight("learn", "gains", log, "--out", tmp_path / "gains.yaml", "--json").stdout)
-    assert tuning["lag_s"] - tuning["declared_lag_s"] == pytest.approx(0.1, abs=0.05)
+    assert tuning["lag_s"] - tuning["declared_lag_s"] == pytest.approx(20 / 80 - 1 / 6.5, abs=0.05)
     tuned, as_flown = tuning["rows"][:2]
     assert tuned["delayed_cost"] < as_flown["delayed_cost"]
 
