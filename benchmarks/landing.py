@@ -31,6 +31,7 @@ PAST_THE_ENVELOPE = {
     "800 ms of video delay": ("laggy", {"sim.camera.latency": 0.8}),
 }
 RIVAL = "ardupilot-precland"
+CLEARANCE_TARGET = 0.5
 MIXES = 8
 HUMMINGBIRD = {"vehicle.kind": "examples.rotorpy_hummingbird:Hummingbird"}
 FEW_RUNS = 20
@@ -93,6 +94,9 @@ def scenarios(bench: Bench) -> None:
             and not flown.crashes
             and 100 * flown.miss_median_m <= target
         )
+        if (clearance := flown.least_clearance_m) is not None:
+            met = met and clearance >= CLEARANCE_TARGET
+            return (f"`{name}`, never nearer than {clearance:.2f} m", *flown.cells(), target, verdict(met))
         return (f"`{name}`", *flown.cells(), target, verdict(met))
 
     print_table(

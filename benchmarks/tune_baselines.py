@@ -50,6 +50,8 @@ def relay_experiment() -> dict[str, float]:
 
 
 def cost(row: Row) -> float:
+    if row.verdict == "error":
+        raise SystemExit(f"a flight failed to run: {row.reason}")
     return row.miss_m * row.time_to_land_s if row.verdict == "success" else FAILURE_COST
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from alight.configs.calibration import Calibration
 from alight.configs.fields import Section, setting
+from alight.configs.obstacles import LidarSettings, ObstacleSettings
 from alight.configs.stored import stored
 
 
@@ -112,4 +113,6 @@ class SimSettings(Section):
     commands: CommandSettings = setting({}, "", "The link to the vehicle.")
     telemetry: TelemetrySettings = setting({}, "", "The vehicle's estimate of its own state.")
     camera: SimCameraSettings = setting({}, "", "The camera as it really is.")
+    obstacles: tuple[ObstacleSettings, ...] = setting((), "", "What stands in the way.", max_length=200)
+    lidar: LidarSettings = setting({}, "", "Each of `rangefinders` as it really is: a LIDAR-Lite v3.")
     battery: BatterySettings = setting({}, "", "The vehicle's battery.")

@@ -67,10 +67,10 @@ class Platform:
         self._heave = Swell(settings.heave, random)
         self._roll = Swell(math.radians(settings.roll_deg), random)
         self._pitch = Swell(math.radians(settings.pitch_deg), random)
-        self._route = plan_route(mission, random)
+        self.route = plan_route(mission, random)
 
     def at(self, time: float) -> Surface:
-        position, heading, speed, turn_rate = self._route.at(max(time - self.start_time, 0.0))
+        position, heading, speed, turn_rate = self.route.at(max(time - self.start_time, 0.0))
         heave, heave_rate = self._heave.at(time)
         roll, roll_rate = self._roll.at(time)
         pitch, pitch_rate = self._pitch.at(time)

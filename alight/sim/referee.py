@@ -47,6 +47,11 @@ class Referee:
         self._last_on_deck = False
         self._has_flown = False
 
+    @property
+    def touchdown_time(self) -> float | None:
+        """Of the first contact with the deck."""
+        return self._touchdown.time if self._touchdown else None
+
     def note_airborne(self) -> None:
         self._touching = False
         self._has_flown = True

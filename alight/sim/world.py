@@ -10,8 +10,10 @@ from alight.sim.airframe import Airframe, Build, find_airframe, is_simulated
 from alight.sim.battery import Battery
 from alight.sim.camera import SimulatedCamera
 from alight.sim.delay import ROUNDING, DelayLine
+from alight.sim.lidar import Lidars
 from alight.sim.mechanics import Mechanics
 from alight.sim.noise import stream
+from alight.sim.obstacles import Obstacles
 from alight.sim.platform import Platform
 from alight.sim.referee import SIGHTING_RANGE, STAY_TIME, Referee
 from alight.sim.sensors import Accelerometer, Sensors
@@ -40,6 +42,8 @@ class World:
         self.platform.start_time = math.inf if waits_for_arming else 0.0
         self.camera = SimulatedCamera(mission, self.platform, seed)
         self.referee = Referee(self.airframe.body, self.airframe.hull)
+        self.obstacles = Obstacles(sim.obstacles)
+        self._lidars = Lidars(mission, self.obstacles, self.platform, seed) if mission.rangefinders else None
         self._mechanics = Mechanics(self.airframe, self.platform, self.referee)
 
         self._steps = 0
@@ -76,7 +80,8 @@ class World:
 
     def read(self) -> Readings:
         """What has come down the link since the last call."""
-        return Readings(tuple(self._telemetry.take(self.time)))
+        ranges = self._lidars.take(self.time) if self._lidars else ()
+        return Readings(tuple(self._telemetry.take(self.time)), ranges)
 
     def telemetry(self) -> Telemetry:
         """The vehicle's estimate at this instant, for emulators that stream it at their own pace."""
@@ -91,7 +96,7 @@ class World:
         self.advance_to(self.time + self._settings.commands.latency + 2 * STEP)
         while not self.cut_short and (stop := self.referee.stopped_at) and self.time < stop + STAY_TIME:
             self._move()
-        return self.referee.score()
+        return replace(self.referee.score(), clearance_m=self.obstacles.clearance)
 
     def _step(self) -> None:
         self._move()
@@ -104,12 +109,19 @@ class World:
             self._mechanics.advance(self.time, STEP, self.wind.velocity)
         self._steps += 1
         self.time = self._steps * STEP
+        if self._settings.obstacles:
+            self._collide()
         if self._steps % STEPS_PER_DRAW == 0:
             self.wind.step()
             self.sensors.step()
             self.battery.drain(self.airframe.effort, STEP * STEPS_PER_DRAW)
             if not self.battery.charge:
                 self.stop_motors()
+
+    def _collide(self) -> None:
+        since_arming = max(self.time - self.platform.start_time, 0.0)
+        if collision := self.obstacles.collision(self.airframe.body, self.airframe.hull, since_arming):
+            self.referee.note_crash(collision)
 
     def _sense(self) -> None:
         link = self._settings.telemetry
@@ -118,6 +130,8 @@ class World:
         if self.time + ROUNDING >= self._samples / link.rate:
             self._samples += 1
             self._telemetry.put(self.time + link.latency, self._sample(self._streamed))
+        if self._lidars:
+            self._lidars.follow(self.time, self.airframe.body.pose)
         shot = self.camera.follow(self.time, self.airframe.body)
         if shot and self.referee.first_seen is None and self.camera.sees_landing_point(shot, SIGHTING_RANGE):
             self.referee.first_seen = shot.time

@@ -29,6 +29,7 @@ class Summary:
     miss_p95_m: float
     time_to_land_median_s: float
     time_to_land_median_interval_s: Interval
+    least_clearance_m: float | None
     flight_s: float
 
     def cells(self) -> tuple[str, ...]:
@@ -60,6 +61,7 @@ def summarise(mission: str, sweep: Mapping[str, object], rows: Sequence[Row]) ->
         miss_p95_m=misses[math.ceil(len(rows) * 95 / 100) - 1],
         time_to_land_median_s=median(times),
         time_to_land_median_interval_s=median_interval(times),
+        least_clearance_m=min((row.clearance_m for row in rows if row.clearance_m is not None), default=None),
         flight_s=round(math.fsum(row.flight_s for row in rows), 3),
     )
 
