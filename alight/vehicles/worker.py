@@ -33,13 +33,12 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=_STDERR,
                 pass_fds=[theirs.fileno()],
-                env=os.environ | _ONE_THREAD,
+                env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
                 # Ctrl-C starts a landing, for which the worker is still needed.
                 process_group=0,
             )
         self.pid = self._process.pid
         self.connection = Connection(ours.detach())
-        self.connection.send(sys.path)
         self.connection.send((function, arguments))
 
     def receive(self, timeout: float) -> Any:
@@ -65,7 +64,6 @@ class Worker:
 def _serve(descriptor: int) -> None:
     connection = Connection(descriptor)
     try:
-        sys.path[:] = connection.recv()
         function, arguments = connection.recv()
         function(connection, *arguments)
     except (EOFError, BrokenPipeError, ConnectionResetError):

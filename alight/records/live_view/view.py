@@ -92,11 +92,11 @@ class LiveView:
         vehicle, pad = decision.vehicle, decision.pad
         offset = subtract(vehicle.position, pad.position) if vehicle and pad else None
         return {
-            "Height": vehicle and f"{vehicle.position[2]:.1f} m",
-            "Speed": vehicle and f"{abs(horizontal(vehicle.velocity)):.1f} m/s",
-            "Above pad": offset and f"{offset[2] - self._mission.vehicle.gear_height:.2f} m",
-            "Beside pad": offset and f"{abs(horizontal(offset)):.2f} m",
-            "Pad speed": pad and f"{abs(horizontal(pad.velocity)):.1f} m/s",
+            "Height": f"{vehicle.position[2]:.1f} m" if vehicle else None,
+            "Speed": f"{abs(horizontal(vehicle.velocity)):.1f} m/s" if vehicle else None,
+            "Above pad": f"{offset[2] - self._mission.vehicle.gear_height:.2f} m" if offset else None,
+            "Beside pad": f"{abs(horizontal(offset)):.2f} m" if offset else None,
+            "Pad speed": f"{abs(horizontal(pad.velocity)):.1f} m/s" if pad else None,
             "Video delay": f"{decision.video_delay * 1e3:.0f} ms",
             "Battery": None if self._battery is None else f"{self._battery * 100:.0f} %",
         }

@@ -63,8 +63,8 @@ def _last_centimetres(mission: Mission) -> Finding:
     if nearest <= lens_height:
         return Finding("pad", "ok", "readable all the way to touchdown")
     blind = nearest - lens_height
-    level = "ok" if blind < LONGEST_BLIND_DESCENT else "warning"
-    return Finding("pad", level, f"too close to read for the last {blind:.2f} m of the descent")
+    detail = f"too close to read for the last {blind:.2f} m of the descent"
+    return Finding("pad", "ok" if blind < LONGEST_BLIND_DESCENT else "warning", detail)
 
 
 def _limits(mission: Mission, capabilities: Capabilities) -> Finding:

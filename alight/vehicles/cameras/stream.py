@@ -26,7 +26,9 @@ def grey(frame: av.VideoFrame) -> Image:
     if frame.format.name not in LUMA_FIRST:
         frame = frame.reformat(format="gray")
     luma = frame.planes[0]
-    return np.frombuffer(luma, np.uint8).reshape(-1, luma.line_size)[: frame.height, : frame.width].copy()
+    return (
+        np.frombuffer(bytes(luma), np.uint8).reshape(-1, luma.line_size)[: frame.height, : frame.width].copy()
+    )
 
 
 class StreamCamera(ReconnectingCamera):

@@ -34,11 +34,7 @@ class Reports:
         self.ready_to_arm: bool | None = None
         self._modes = modes
         self._sync = sync
-        self._sensors = {
-            sensor_orientation(finder.axis): index
-            for index, finder in enumerate(rangefinders)
-            if finder.source == "vehicle"
-        }
+        self._orientations = [sensor_orientation(finder.axis) for finder in rangefinders]
         self._telemetry: deque[Telemetry] = deque(maxlen=BACKLOG)
         self._ranges: deque[RangeReading] = deque(maxlen=BACKLOG)
         self._attitude: Message | None = None
@@ -135,7 +131,8 @@ class Reports:
     def _range(self, message: Message, arrival: float) -> None:
         """Readings outside the sensor's range go through: they are how it says that nothing is there."""
         in_range = message.min_distance <= message.current_distance <= message.max_distance
-        sensor = self._sensors.get(message.orientation)
-        if sensor is not None and not (in_range and message.signal_quality == INVALID_SIGNAL):
+        alike = [index for index, code in enumerate(self._orientations) if code == message.orientation]
+        sensor = alike[0] if len(alike) == 1 else message.id
+        if sensor in alike and not (in_range and message.signal_quality == INVALID_SIGNAL):
             time = self._sync.ours(message.time_boot_ms / 1e3, arrival)
             self._ranges.append(RangeReading(time, sensor, message.current_distance / 100))

@@ -6,6 +6,7 @@ import signal
 import socket
 
 import pytest
+from pymavlink.dialects.v20 import common as mavlink
 
 from alight.frames import horizontal
 from alight.messages import Outcome
@@ -250,6 +251,24 @@ def test_an_estimator_reset_moves_neither_the_pad_nor_the_take_off_point(kind):
     with Wire(kind, STILL) as wire:
         drain = Once(DESCEND, lambda: setattr(wire.world.battery, "charge", 0.19), below=1.5)
         assert_landed_at(wire, wire.open().fly(jump(wire), drain), 0, "battery")
+
+
+def test_a_range_finder_that_goes_stale_stops_motion_in_its_direction():
+    beam = {"rangefinders": [{"direction": "forward"}], "sim.platform.lead": 200, "search.speed": 3}
+    stop, path = Interruption(leave_after=1), Path()
+    with Wire("px4", STILL | beam) as wire:
+        muted = []
+
+        def mute_at_speed(observation, _, __, truth):
+            if not muted and truth.velocity[0] > 2:
+                muted.append(observation.time)
+                wire.emulator.streams.pop(mavlink.MAVLINK_MSG_ID_DISTANCE_SENSOR)
+            if muted and observation.time > muted[0] + 4:
+                stop.request()
+
+        wire.open().fly(mute_at_speed, path, interruption=stop)
+    assert muted
+    assert max(truth.velocity[0] for truth in path[-50:]) < 0.3
 
 
 def test_a_deck_too_fast_for_the_land_detector_is_declined_unless_the_stop_is_forced():

@@ -8,6 +8,7 @@ from alight.configs.loading import load_mission
 from alight.errors import FlightError, InputError
 from alight.frames import GRAVITY, horizontal
 from alight.messages import Authority, Command, Request
+from alight.sim.emulators.mavlink.reports import UPTIME_AT_START
 from alight.vehicles.mavlink.ardupilot import ArduPilot
 from alight.vehicles.mavlink.px4 import Px4
 from tests.vehicles.mavlink.wire import ENGAGE, HOVER, Wire
@@ -220,6 +221,37 @@ def test_an_unknown_charge_is_not_an_empty_battery(px4):
     )
     px4.hold(None, 0.2)
     assert px4.now.battery is None
+
+
+def test_range_readings_find_their_sensor_and_invalid_ones_are_dropped():
+    beams = [
+        {"direction": "down"},
+        {"direction": "right"},
+        {"direction": [1, 0.1, 0]},
+        {"direction": [1, -0.1, 0]},
+    ]
+    with Wire("px4", {"rangefinders": beams}) as wire:
+        wire.open().emulator.streams.pop(mavlink.MAVLINK_MSG_ID_DISTANCE_SENSOR)
+        wire.hold(None, 0.1)
+        wire.ranges.clear()
+        stamp = round((wire.clock() - 0.05 + UPTIME_AT_START) * 1000)
+        for centimetres, number, orientation, quality in (
+            (150, 7, 25, 0), (250, 7, 2, 100), (350, 3, 0, 100), (1, 2, 0, 1), (450, 2, 0, 1),
+            (550, 0, 6, 100),
+        ):  # fmt: skip
+            wire.emulator.endpoint.send(
+                mavlink.MAVLink_distance_sensor_message(
+                    stamp, 5, 2500, centimetres, 0, number, orientation, 255, signal_quality=quality
+                )
+            )
+        wire.observe()
+        assert [(each.sensor, each.distance) for each in wire.ranges] == [
+            (0, 1.5),
+            (1, 2.5),
+            (3, 3.5),
+            (2, 0.01),
+        ]
+        assert wire.clock() - wire.ranges[0].time == pytest.approx(0.07, abs=0.011)
 
 
 def test_limits_come_from_the_vehicles_parameters(px4):

@@ -17,7 +17,7 @@ from alight.messages import Command, Telemetry
 from alight.sim.emulators.emulator import Emulator, Every, Reach
 from alight.sim.emulators.mavlink import reports
 from alight.sim.emulators.mavlink.endpoint import Endpoint
-from alight.sim.emulators.mavlink.steering import LANDING_DESCENT, Target, toward
+from alight.sim.emulators.mavlink.steering import LANDING_DESCENT, Target, stopping_point, toward
 from alight.sim.emulators.ports import LOOPBACK, ON_THIS_MACHINE, free_udp_port, loopback_port
 from alight.sim.emulators.video import MjpegServer, RtpSender
 from alight.vehicles.cameras.newest import Image
@@ -88,7 +88,7 @@ class MavlinkEmulator(Emulator):
         """The pilot flips the mode switch."""
 
     def enter(self, mode: IntEnum) -> None:
-        self.mode, self.goal, self.failsafe = mode, self.estimate.position, False
+        self.mode, self.goal, self.failsafe = mode, stopping_point(self.estimate), False
 
     def exchange(self) -> None:
         for message in self.endpoint.receive():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pymavlink.dialects.v20 import common as mavlink
 
-from alight.frames import Vec3, clip, direction, horizontal, shorten, wrap_angle, yaw_of
+from alight.frames import Vec3, clip, direction, horizontal, shorten, spatial, wrap_angle, yaw_of
 from alight.messages import Command, Telemetry
 from alight.vehicles.mavlink.transport import Message
 
@@ -66,6 +66,10 @@ class Target:
             climb_rate,
             or_zero(-self.yaw_rate) + YAW_GAIN * yaw_error,
         )
+
+
+def stopping_point(now: Telemetry) -> Vec3:
+    return spatial(horizontal(now.position) + horizontal(now.velocity) / POSITION_GAIN, now.position[2])
 
 
 def toward(place: Vec3, now: Telemetry, climb_rate: float | None = None) -> Command:

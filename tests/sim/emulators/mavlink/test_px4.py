@@ -127,6 +127,7 @@ def test_mavsdk_arms_flies_and_lands_it():
         assert telemetry.flight_mode().name == "OFFBOARD"
 
         offboard.stop()
+        wait_for(lambda: abs(telemetry.position_velocity_ned().velocity.north_m_s) < 0.3)
         action.land()
         wait_for(lambda: not telemetry.armed())
         assert emulator.finish().score.verdict == "safe"
