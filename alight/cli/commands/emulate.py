@@ -45,6 +45,7 @@ def emulate(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     with closing(emulator):
+        emulator.warm_up()
         _print_reach(emulator.reach, as_json)
         warn(f"Emulating {loaded.vehicle.kind}. The platform sets out when it is armed. Ctrl-C stops.")
         emulator.run(lambda: not stop.is_set())

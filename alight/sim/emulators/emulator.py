@@ -15,6 +15,7 @@ from alight.sim.world import World
 from alight.vehicles.cameras.newest import Image
 
 STEP = 0.01
+LONGEST_WARM_UP = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,6 @@ class Emulator(ABC):
         """`private`: serve on free ports, not on the vehicle's customary ones."""
         self.mission = mission.model_copy(update={"sim": mission.sim.model_copy(update={"render": True})})
         self.world = World(self.mission, seed, waits_for_arming=True)
-        picture_of(mission.pad).prepare()
         self.frame_index = 0
         """Of the picture being shown. It counts exposures, so it skips those that were never sent."""
         self.epoch = time.monotonic()
@@ -87,8 +87,16 @@ class Emulator(ABC):
     def now(self) -> float:
         return time.monotonic() - self.epoch
 
-    def run(self, keep_going: Callable[[], bool]) -> None:
+    def warm_up(self) -> None:
+        """Does now what is slow the first time, before any client is waiting for an answer."""
+        picture_of(self.mission.pad).prepare()
+        while not self.world.camera.frame() and self.world.time < LONGEST_WARM_UP:
+            self.world.advance_to(self.world.time + STEP)
+        self.world.read()
         gc.freeze()
+        self.epoch = time.monotonic() - self.world.time
+
+    def run(self, keep_going: Callable[[], bool]) -> None:
         while keep_going():
             (self._hand or self.world).advance_to(self.now())
             self.exchange()

@@ -91,6 +91,7 @@ def _emulate(connection: Connection, kind: type[Emulator], mission: Mission, see
     except (InputError, FlightError) as error:
         connection.send(("answer", error))
         return
+    emulator.warm_up()
     connection.send(("answer", emulator.reach))
     connection.send(("answer", emulator.epoch))
     telling = Every(TRUTH_PERIOD)
