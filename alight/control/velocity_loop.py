@@ -22,8 +22,8 @@ class VelocityLoop:
         self.disturbance = Disturbance(settings, capabilities, self.response)
         self.saturated = False
         self._capabilities = capabilities
-        self._most_thrust = GRAVITY * math.tan(capabilities.max_tilt)
-        self._pid = Pid(velocity_gains(settings, capabilities), 0j, self._most_thrust)
+        self.most_thrust = GRAVITY * math.tan(capabilities.max_tilt)
+        self._pid = Pid(velocity_gains(settings, capabilities), 0j, self.most_thrust)
         # A vehicle that takes only velocity hides its attitude loop, so that loop cannot be hurried.
         self._lead = 0.0 if capabilities.takes == "velocity" else TILT_LEAD
 
@@ -45,9 +45,9 @@ class VelocityLoop:
         # More thrust for a climb also pushes harder along the tilt.
         lift = clip((setpoint.climb_rate - sample.velocity[2]) / self._capabilities.climb_lag, -2.0, 4.0)
         wanted = (feed_forward + correction - horizontal(disturbance)) / (1 + lift / GRAVITY)
-        self.saturated = abs(wanted) > self._most_thrust
+        self.saturated = abs(wanted) > self.most_thrust
         urge = (1 + self._lead) * (1 - calm)
-        thrust = shorten(self.response.thrust + urge * (wanted - self.response.thrust), self._most_thrust)
+        thrust = shorten(self.response.thrust + urge * (wanted - self.response.thrust), self.most_thrust)
 
         own_gain = self._capabilities.velocity_gain
         seen = self.velocity_at(time + self._capabilities.command_delay, sample)

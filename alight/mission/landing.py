@@ -24,6 +24,7 @@ STEADY_MISS = 0.4
 """As a share of `landing.max_miss`."""
 BLIND_AT_CONTACT = 0.65
 """The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
+SLOWEST_SINK = 0.6
 REACTION_TIME = 0.22
 CALM_IN_LAGS = 1.2
 CALM_RAMP = 0.1
@@ -105,7 +106,9 @@ def contact_would_be_unsafe(now: Situation) -> str:
         return f"the feet would miss by {miss:.2f} m"
     if slip > UNSAFE_SLIP:
         return f"the feet would slip at {slip:.2f} m/s"
-    if not pad_in_sight(now) and now.pad.unseen_for + _time_to_contact(now) > _longest_blind(now):
+    if not pad_in_sight(
+        now
+    ) and now.pad.unseen_for + now.height / now.settings.landing.touchdown_speed > _longest_blind(now):
         return "the pad went out of sight"
     return ""
 
@@ -163,7 +166,8 @@ def _in_last_metres(now: Situation) -> bool:
 
 
 def _time_to_contact(now: Situation) -> float:
-    return max(now.height, 0.0) / now.settings.landing.touchdown_speed
+    sink = now.pad.velocity[2] - now.vehicle.velocity[2] if now.pad else 0.0
+    return max(now.height, 0.0) / max(sink, SLOWEST_SINK * now.settings.landing.touchdown_speed)
 
 
 def _longest_blind(now: Situation) -> float:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from alight.configs.settings import Settings
 from alight.control.slots import Chase, Regime
 from alight.control.velocity_loop import VelocityLoop
-from alight.frames import GRAVITY, IDENTITY, ZERO, horizontal, spatial
+from alight.frames import GRAVITY, IDENTITY, UP, ZERO, conjugate, horizontal, rotate, spatial
 from alight.messages import (
     Authority,
     Capabilities,
@@ -30,7 +30,7 @@ from alight.perception.motion.odometry import Odometry
 from alight.perception.motion.pad_estimator import PadEstimator
 
 FOOT_REACH = 0.45
-"""How far out the feet stand, as a share of the vehicle's radius."""
+"""Half the side of the square that the feet stand on, as a share of the vehicle's radius."""
 TOUCHING = 0.03
 LONGEST_TICK = 0.1
 SIGHT_FOR_LEARNING = 0.3
@@ -154,9 +154,11 @@ class Situation:
             return
         if self.pad.unseen_for < SIGHT_FOR_LEARNING:
             self.last_known_pad = self.pad
-        # The steady lean stands in for the attitude: the feet swing against every correction.
-        lean = self.loop.disturbance.lean + horizontal(self.pad.acceleration)
-        thrust = math.hypot(abs(lean), GRAVITY)
         gear, reach = self.settings.vehicle.gear_height, FOOT_REACH * self.settings.vehicle.radius
-        self.offset = horizontal(self.pad.position) - self.position + gear * lean / thrust
-        self.height = self.altitude - self.pad.position[2] - (gear * GRAVITY + reach * abs(lean)) / thrust
+        # Here the steady lean stands in for the attitude, since the feet swing against every correction.
+        lean = self.loop.disturbance.lean + horizontal(self.pad.acceleration)
+        self.offset = (
+            horizontal(self.pad.position) - self.position + gear * lean / math.hypot(abs(lean), GRAVITY)
+        )
+        forward, left, up = rotate(conjugate(self.vehicle.world_from_body), UP)
+        self.height = self.altitude - self.pad.position[2] - gear * up - reach * (abs(forward) + abs(left))
