@@ -1,5 +1,6 @@
 """Joins the range finders to the mission: every setpoint passes through here on its way out."""
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ CREEP = 0.4
 """Slower than this the vehicle only keeps its place, and need not look first."""
 TURN_FROM_HEIGHT = 0.4
 BLIND_AFTER = 3.0
+LATELY = 0.3
 
 
 class Avoidance:
@@ -31,6 +33,11 @@ class Avoidance:
         self.detour = Detour(now, self.surroundings, self.governor, self._gaze)
         self.stuck = False
         """A landing away from the pad cannot reach its spot, and must go down where it is."""
+        self._hindered_at = -math.inf
+
+    @property
+    def lately_hindered(self) -> bool:
+        return self._now.time - self._hindered_at < LATELY
 
     @property
     def stale_for(self) -> list[float]:
@@ -45,33 +52,38 @@ class Avoidance:
         return self._gaze.fitted and all(stale > BLIND_AFTER for beam, stale in beams if beam.way == "level")
 
     def sense(self, observation: Observation) -> None:
-        self.surroundings.update(observation, self._now.pad)
+        now = self._now
+        self.surroundings.update(observation, now.pad)
+        self._gaze.update(now.vehicle.heading, now.setpoint.yaw_rate, now.dt)
 
     def limit(self, setpoint: Setpoint) -> Setpoint:
         now, governor = self._now, self.governor
         course, now.course = now.course, None
         if now.mode in UNBRAKED or (now.telemetry.landed and now.mode != "airborne.takeoff"):
-            governor.blocked, governor.hindered = None, False
+            governor.blocked = None
             return setpoint
         if self._gaze.fitted:
             setpoint = self._look_where_going(setpoint, course)
         must_land = now.mode.endswith("land_here")
         setpoint = governor.limit_level(setpoint, course, now.vehicle, now.dt, now.mode.startswith(OVER_PAD))
         self.stuck = must_land and (self.stuck or self.blind or governor.blocked is not None)
-        return governor.limit_climb(setpoint, now.vehicle, now.dt, must_land)
+        setpoint = governor.limit_climb(setpoint, now.vehicle, now.dt, must_land)
+        if governor.hindered:
+            self._hindered_at = now.time
+        return setpoint
 
     def _look_where_going(self, setpoint: Setpoint, course: complex | None) -> Setpoint:
-        now, gaze, heading = self._now, self._gaze, self._now.vehicle.heading
+        now, gaze = self._now, self._gaze
         if bearing := self._fixed_gaze():
-            return replace(setpoint, yaw_rate=gaze.hold(bearing, heading))
+            return replace(setpoint, yaw_rate=gaze.hold(bearing))
         if course is None or abs(course) < CREEP:
             return setpoint
-        beam = gaze.nearest(course, heading)
+        beam = gaze.nearest(course)
         fastest = min(abs(course), self.governor.speed_within(self.surroundings.sight[beam])) if beam else 0.0
-        fastest *= gaze.share_in_view(course, heading)
+        fastest *= gaze.share_in_view(course)
         if fastest < abs(course):
             setpoint = restrained(setpoint, course / abs(course), fastest)
-        return replace(setpoint, yaw_rate=gaze.sweep(course, heading, now.time))
+        return replace(setpoint, yaw_rate=gaze.sweep(course, now.time))
 
     def _fixed_gaze(self) -> complex | None:
         now = self._now

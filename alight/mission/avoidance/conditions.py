@@ -4,6 +4,7 @@ from alight.mission import landing, retreat, safety
 from alight.mission.situation import Situation
 
 GIVE_UP_WHEN_STALE_FOR = 5.0
+LOW_OVER_DECK = 1.5
 
 
 def reason_to_give_up(now: Situation) -> str:
@@ -43,11 +44,12 @@ def blocked(now: Situation) -> bool:
 
 
 def hindered(now: Situation) -> bool:
-    return now.avoidance is not None and now.avoidance.governor.hindered
+    """Low over the deck, where falling behind it would be dangerous. Higher up, the funnel waits."""
+    return now.avoidance is not None and now.avoidance.lately_hindered and now.height < LOW_OVER_DECK
 
 
 def cleared_to_land(now: Situation) -> bool:
-    return landing.cleared_to_land(now) and not hindered(now)
+    return landing.cleared_to_land(now) and not (now.avoidance and now.avoidance.lately_hindered)
 
 
 def way_found(now: Situation) -> bool:

@@ -23,7 +23,11 @@ TURNED = math.radians(6)
 SHORT_SIDESTEP = 3.5
 """A sidestep no longer than this is taken without a look at the other side."""
 SIDESTEP_SPEED = 2.0
-ARRIVED = 0.25
+ARRIVED = 0.35
+LAST_STRETCH = 1.0
+"""So near the end of a sidestep, the beam already turns to the way ahead."""
+CORNER_ANGLE = math.radians(40)
+EXTRA_STEPS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 LONGEST_PASS = 25.0
 CLIMB_STEP = 0.6
 HEADROOM = 1.2
@@ -121,28 +125,45 @@ class Detour:
 
     def _follow_way(self) -> Iterator[Move]:
         if self._sidestep is not None:
-            yield from self._step_aside(self._now.position + self._sidestep)
-        elif not (yield from self._climb()):
+            start = yield from self._step_aside(self._now.position + self._sidestep)
+            start = yield from self._check_corner(start)
+        elif (yield from self._climb()):
+            start = self._now.position
+        else:
             self.dead_end = "a dead end: no way round or over was seen to be free"
             return
-        yield from self._pass()
+        yield from self._pass(start)
         self.finished = True
 
     def _look(self, bearing: complex, dwell: float, scan: Scan) -> Iterator[Move]:
         """Gives way to an oncoming obstacle meanwhile, so that the scan holds in its frame."""
         while True:
             scan.add(self._surroundings.new_rays)
-            if abs(self._eyes.error(bearing, self._now.vehicle.heading)) < TURNED:
+            if abs(self._eyes.error(bearing)) < TURNED:
                 dwell -= self._now.dt
                 if dwell < 0:
                     return
             yield Move(self._memory.oncoming, bearing)
 
-    def _step_aside(self, point: complex) -> Iterator[Move]:
+    def _step_aside(self, point: complex) -> Generator[Move, None, complex]:
         now = self._now
         while abs(point - now.position) > ARRIVED:
             point += self._memory.oncoming * now.dt
-            yield Move(self._memory.oncoming + velocity_toward(point - now.position, self._speed))
+            velocity = self._memory.oncoming + velocity_toward(point - now.position, self._speed)
+            yield Move(velocity, None if abs(point - now.position) > LAST_STRETCH else self._bearing)
+        return point
+
+    def _check_corner(self, point: complex) -> Generator[Move, None, complex]:
+        """Looks at the edge again, which may have moved, and gives it the room that it turns out to need."""
+        now, memory, began = self._now, self._memory, self._now.time
+        toward_edge = self._bearing * direction(-self._side.imag * CORNER_ANGLE)
+        yield from self._look(toward_edge, 0.0, Scan())
+        point += memory.oncoming * (now.time - began)
+        wide, aside = self._governor.berth + SPARE, self._side * self._bearing
+        for extra in EXTRA_STEPS:
+            if memory.room(point + extra * aside, self._bearing, wide)[0] > self._depth:
+                return (yield from self._step_aside(point + extra * aside))
+        return point
 
     def _climb(self) -> Generator[Move, None, bool]:
         """Until the beam has cleared the top by the vehicle's berth."""
@@ -160,8 +181,8 @@ class Detour:
         self._memory.forget_below(top + SPARE)
         return True
 
-    def _pass(self) -> Iterator[Move]:
-        now, start, berth = self._now, self._now.position, self._governor.berth
+    def _pass(self, start: complex) -> Iterator[Move]:
+        now, berth = self._now, self._governor.berth
         while (gone := along(now.position - start, self._bearing)) < LONGEST_PASS:
             beside = (
                 self._memory.room(now.position - berth * self._bearing, self._bearing, 2 * berth)[0] < berth
@@ -171,7 +192,7 @@ class Detour:
             ):
                 return
             off_line = start + gone * self._bearing - now.position
-            yield Move(self._speed * self._bearing + off_line)
+            yield Move((self._speed * self._bearing + off_line) / (1 + abs(off_line) / SPARE))
 
     def _open_side_first(self) -> tuple[complex, complex]:
         offsets = ((point - self._now.position) / self._bearing for point, _ in self._memory.points)

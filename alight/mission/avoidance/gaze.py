@@ -3,18 +3,20 @@
 import cmath
 import math
 
-from alight.frames import clip, direction
+from alight.frames import clip, direction, wrap_angle
 from alight.mission.avoidance.governor import bearing_of
 from alight.perception.ranging.beam import Beam
 from alight.perception.ranging.surroundings import Surroundings
 
-TURN_GAIN = 3.5
-FASTEST_TURN = 1.4
-SWEEP_PERIOD = 1.8
-WIDEST_SWEEP = 0.3
+TURN_GAIN = 3.0
+FASTEST_TURN, TURN_ACCELERATION = 1.4, 5.0
+YAW_LAG = 1.5
+"""Seconds for which a turn that was asked for is counted on, though the heading does not show it yet."""
+SWEEP_PERIOD = 2.0
+WIDEST_SWEEP = 0.25
 SWEEP_AHEAD, SWEEP_AHEAD_TIME = 1.5, 1.5
 """The sweep spans the vehicle's berth at this distance plus so many seconds of flight."""
-IN_VIEW, OUT_OF_VIEW = math.radians(25), math.radians(50)
+IN_VIEW, OUT_OF_VIEW = math.radians(30), math.radians(55)
 
 
 class Gaze:
@@ -22,33 +24,45 @@ class Gaze:
         self._surroundings = surroundings
         self._berth = berth
         self._level = {beam: bearing_of(beam) for beam in surroundings.beams if beam.way == "level"}
+        self._heading: float | None = None
+        self._still_to_turn = self._yaw_rate = self._dt = 0.0
 
     @property
     def fitted(self) -> bool:
         return bool(self._level)
 
-    def nearest(self, bearing: complex, heading: float) -> Beam | None:
+    def update(self, heading: float, yaw_rate: float, dt: float) -> None:
+        """`yaw_rate` was asked for at the last tick. Yaw is too sluggish to be steered on the heading alone."""
+        turned = 0.0 if self._heading is None else wrap_angle(heading - self._heading)
+        self._still_to_turn = (self._still_to_turn + yaw_rate * dt - turned) * (1 - dt / YAW_LAG)
+        self._heading, self._yaw_rate, self._dt = heading, yaw_rate, dt
+
+    def nearest(self, bearing: complex) -> Beam | None:
         """The working level beam that points most nearly along `bearing`."""
-        wanted = bearing / direction(heading)
         working = (beam for beam in self._level if self._surroundings.silence(beam) <= 0)
-        return min(working, key=lambda beam: abs(cmath.phase(wanted / self._level[beam])), default=None)
+        return min(working, key=lambda beam: abs(self._turn(beam, bearing)), default=None)
 
-    def error(self, bearing: complex, heading: float) -> float:
+    def error(self, bearing: complex) -> float:
         """The turn that would bring a beam onto `bearing`. Infinite if none works."""
-        beam = self.nearest(bearing, heading)
-        return cmath.phase(bearing / direction(heading) / self._level[beam]) if beam else math.inf
+        beam = self.nearest(bearing)
+        return self._turn(beam, bearing) if beam else math.inf
 
-    def share_in_view(self, bearing: complex, heading: float) -> float:
-        return clip((OUT_OF_VIEW - abs(self.error(bearing, heading))) / (OUT_OF_VIEW - IN_VIEW), 0.0, 1.0)
+    def share_in_view(self, bearing: complex) -> float:
+        return clip((OUT_OF_VIEW - abs(self.error(bearing))) / (OUT_OF_VIEW - IN_VIEW), 0.0, 1.0)
 
-    def hold(self, bearing: complex, heading: float) -> float:
+    def hold(self, bearing: complex) -> float:
         """The yaw rate."""
-        error = self.error(bearing, heading)
-        return clip(TURN_GAIN * error, -FASTEST_TURN, FASTEST_TURN) if math.isfinite(error) else 0.0
+        error = self.error(bearing)
+        rate = TURN_GAIN * (error - self._still_to_turn) if math.isfinite(error) else 0.0
+        change = TURN_ACCELERATION * self._dt
+        return clip(clip(rate, self._yaw_rate - change, self._yaw_rate + change), -FASTEST_TURN, FASTEST_TURN)
 
-    def sweep(self, course: complex, heading: float, time: float) -> float:
+    def sweep(self, course: complex, time: float) -> float:
         """The beam is far narrower than the vehicle, so it is swung from side to side of the course."""
         swing = min(WIDEST_SWEEP, self._berth / (SWEEP_AHEAD + SWEEP_AHEAD_TIME * abs(course)))
         rate = math.tau / SWEEP_PERIOD
-        lead = math.sin(rate * time) + rate / TURN_GAIN * math.cos(rate * time)
-        return self.hold(course * direction(swing * lead), heading)
+        smoothed_away = math.hypot(1, rate / TURN_GAIN)
+        return self.hold(course * direction(swing * smoothed_away * math.sin(rate * time)))
+
+    def _turn(self, beam: Beam, bearing: complex) -> float:
+        return cmath.phase(bearing / direction(self._heading or 0.0) / self._level[beam])

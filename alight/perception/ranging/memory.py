@@ -13,12 +13,16 @@ KEPT_FOR = 20.0
 """Seconds. The vehicle's own position drifts, so older marks mislead."""
 TRUSTED_FOR = 1.0
 """Seconds in which no ray erases a mark: the rays just beside a pole must not."""
-THROUGH_ACROSS, THROUGH_UP, THROUGH_BEYOND = 0.12, 0.2, 0.4
+THROUGH_ACROSS, THROUGH_UP = 0.12, 0.2
+SURELY_FREE = 0.95
+"""The share of a ray that noise cannot have carried into the obstacle."""
 OWN_LEVEL = 0.8
 """A mark within so many metres of the vehicle's height is in its way whatever is seen above or below."""
 ONE_BODY = 3.5
 """Marks this near to an echo that comes on are taken to move with it."""
 COMES_ON_FOR = 12.0
+CARRIED_ALONG_FOR = 3.0
+"""Older marks of a moving obstacle are dropped: the error in its speed would carry them far."""
 SURFACE_KEPT_FOR, SURFACE_SPACING = 3.0, 0.1
 
 
@@ -64,9 +68,12 @@ class ObstacleMemory:
     def set_motion(self, ray: Ray, velocity: complex) -> None:
         """What `ray` ends on moves so, and has done since it was first seen."""
         echo = Mark(horizontal(ray.end), ray.end[2], ray.time, velocity)
-        for mark in self._marks.values():
-            if abs(mark.seen_at + velocity * (ray.time - mark.time) - echo.seen_at) < ONE_BODY:
+        for cell, mark in list(self._marks.items()):
+            age = ray.time - mark.time
+            if abs(mark.seen_at + velocity * age - echo.seen_at) < ONE_BODY:
                 mark.velocity = velocity
+                if velocity and age > CARRIED_ALONG_FOR:
+                    del self._marks[cell]
         if velocity or (self._mover and abs(self._mover.at(ray.time) - echo.seen_at) < ONE_BODY):
             self._mover = echo
 
@@ -98,7 +105,7 @@ class ObstacleMemory:
         turn, slope, reach = (
             level_axis.conjugate() / run,
             ray.axis[2] / run,
-            ray.length * run - THROUGH_BEYOND,
+            SURELY_FREE * ray.length * run,
         )
         erased = []
         for cell, mark in self._marks.items():

@@ -1,0 +1,14 @@
+extends: still
+description: Three obstacles across the search, one of them coming on at 0.5 m/s, and then a rover at 1 m/s.
+rangefinders:
+  - {direction: forward, position: [0.1, 0, 0]}
+search:
+  pattern: path
+  speed: 3
+  path: [[0, 0], [400, 0]]
+sim:
+  platform: {speed: 1, lead: 46}
+  obstacles:
+    - {kind: wall, position: [12, 0.5], width: 4}
+    - {kind: pole, position: [26, 0], width: 0.4}
+    - {kind: wall, position: [54, -0.3], width: 3, velocity: [-0.5, 0]}
