@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from alight.control.guidance.choices import find_guidance
-from alight.frames import GRAVITY, clip, direction, horizontal, shorten
+from alight.frames import clip, direction, horizontal, shorten
 from alight.messages import Request, Setpoint, Sticks
 from alight.mission import landing, retreat, rules, safety
 from alight.mission.route import BRAKING, Route, velocity_toward
@@ -21,7 +21,7 @@ GROUND_DESCENT = 0.4
 SLOW_DESCENT_BELOW = 2.5
 PRESSURE = 1.5
 """The descent asked for once down. It takes the weight off the rotors, as a land detector needs to see."""
-SOFTENING_HEIGHT = 0.17
+SOFTENING_LEAN = 7.5
 SOFTEST = 0.5
 PROBE_YAW_RATE = 0.6
 PROBE_PERIOD = 1.4
@@ -142,8 +142,8 @@ class Modes:
     def _final(self) -> Intent:
         now = self.now
         # A leaning vehicle meets the deck with two feet and bounces, and the wind takes it while it is up.
-        lean = abs(now.loop.disturbance.lean) / GRAVITY if now.height < SOFTENING_HEIGHT else 0.0
-        climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed * max(SOFTEST, 1 - lean)
+        softer = max(SOFTEST, 1 - abs(now.loop.disturbance.lean) / SOFTENING_LEAN)
+        climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed * softer
         return Intent(replace(self._steer(None), climb_rate=climb_rate))
 
     def _touch_down(self) -> Intent:
