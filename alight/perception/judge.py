@@ -28,7 +28,7 @@ class Judge:
     def fix_from(self, image: Image, reading: Reading, guesses: list[Pose]) -> PadFix | None:
         """Few tags, or tags in a new place, need the pad's picture to back them."""
         fix = choose(reading.fits, guesses[0] if guesses else None)
-        foreseen = any(_is_near(guess, fix.camera_from_pad) for guess in guesses)
+        foreseen = next((guess for guess in guesses if _is_near(guess, fix.camera_from_pad)), None)
         count = len(reading.tags)
         if (foreseen and count > 1) or (count >= self._plenty and self._reader.includes_largest(reading)):
             return fix
@@ -39,10 +39,15 @@ class Judge:
         best, *rivals = alignments
         needed = LEAST_SUPPORT if foreseen else CLEAR_SUPPORT if count > 1 or complete else LONE_SUPPORT
         if not best.matches(needed):
-            return _doubted(fix) if foreseen else None
+            return (self._from_prediction(image, foreseen) or _doubted(fix)) if foreseen else None
         if best.fix.tilt_sigma > fix.tilt_sigma or any(_contests(rival, best) for rival in rivals):
             return fix
         return replace(best.fix, decoded=True)
+
+    def _from_prediction(self, image: Image, guess: Pose) -> PadFix | None:
+        """A tiny or bent tag can give a worse start than the prediction that it bears out."""
+        found = self._aligner.find(image, guess, 0j)
+        return replace(found.fix, decoded=True) if found and found.matches() else None
 
     def _align(self, image: Image, reading: Reading) -> list[Alignment]:
         """From each tilt that the corners allow, best first. Empty if too little of the rest is in view."""
