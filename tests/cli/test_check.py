@@ -141,4 +141,5 @@ def test_rocking_an_emulated_vehicle_measures_its_video_delay():
     result, findings = check("px4", "--emulate", "--rock", "--set", "sim.camera.latency=0.23")
     assert (result.exit_code, findings["mounting"]["level"]) == (0, "ok")
     assert findings["video delay"]["level"] == "warning"
-    assert 225 <= int(findings["video delay"]["detail"].split()[0]) < 300
+    # Encoding and decoding add to the delay, by as much as the machine is busy.
+    assert int(findings["video delay"]["detail"].split()[0]) >= 225

@@ -46,6 +46,12 @@ class StreamCamera(ReconnectingCamera):
         super().__init__(clock)
 
     def pictures(self) -> Generator[Image, None, None]:
+        try:
+            yield from self._decode()
+        except av.ExitError:
+            raise TimeoutError("nothing arrives") from None
+
+    def _decode(self) -> Generator[Image, None, None]:
         source = io.BytesIO(self._source) if isinstance(self._source, bytes) else self._source
         timeout = (OPEN_TIMEOUT, READ_TIMEOUT)
         with av.open(source, "r", self._container, self._options, timeout=timeout) as container:

@@ -3,15 +3,29 @@
 import os
 import signal
 import socket
+import time
 from contextlib import closing
+from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 import alight
 from alight.configs.loading import load_mission
 from alight.errors import FlightError, InputError
-from alight.messages import Authority, Command, Decision, Outcome, Request
-from alight.runtime.live import open_live_rig
+from alight.frames import IDENTITY, ZERO
+from alight.messages import (
+    Authority,
+    Capabilities,
+    Command,
+    Decision,
+    Order,
+    Outcome,
+    Readings,
+    Request,
+    Telemetry,
+)
+from alight.runtime.live import LiveRig, open_live_rig
 
 pytestmark = pytest.mark.slow
 ENGAGE = Decision("preflight", Command((0.0, 0.0), request=Request.ENGAGE))
@@ -64,6 +78,19 @@ def test_in_shadow_the_core_believes_that_it_flies_but_nothing_reaches_the_vehic
         assert {sample.authority for sample in samples} == {Authority.OURS}
         assert rig.aircraft.emulator.call(state) == (0, False, "HOLD")
         assert rig.capabilities.tilt_lag == 0.4
+
+
+def test_in_shadow_a_real_flight_starts_when_the_pilot_arms():
+    sample = Telemetry(0.0, ZERO, ZERO, IDENTITY)
+    aircraft = Mock(capabilities=Capabilities(), emulator=None, clock=time.monotonic)
+    aircraft.tracking.take.return_value = None
+    with closing(LiveRig(aircraft, shadow=True)) as rig:
+        assert rig.capabilities.waits_for_start
+        for armed, order in ((False, None), (True, Order.START)):
+            aircraft.vehicle.read.return_value = Readings((replace(sample, armed=armed),))
+            assert rig.observe().order is order
+            rig.act(ENGAGE)
+    aircraft.vehicle.send.assert_not_called()
 
 
 def test_a_failed_check_comes_before_the_question():

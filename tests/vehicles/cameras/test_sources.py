@@ -132,6 +132,16 @@ def test_a_stream_that_drops_is_picked_up_again():
                 pass
 
 
+def test_a_silent_stream_says_so(monkeypatch):
+    for name in ("OPEN_TIMEOUT", "READ_TIMEOUT"):
+        monkeypatch.setattr(f"alight.vehicles.cameras.stream.{name}", 0.1)
+    with closing(open_source(f"udp://{LOOPBACK}:{free_udp_port()}", SIZE, time.monotonic)) as camera:
+        for _ in range(100):
+            if camera.newest(0.05) is None and camera.fault:
+                break
+        assert camera.fault == "nothing arrives"
+
+
 def test_a_v4l2_device_is_asked_for_the_calibrations_size(monkeypatch):
     asked, numbers = {}, count()
 
