@@ -11,6 +11,7 @@ from alight.records.log.reader import FlightLog, frame_of
 from alight.records.page import Badge, Block, Facts, Heading, Listing, Paragraph, Picture, Table, write_page
 from alight.records.report import plots
 from alight.records.report.history import History
+from alight.records.report.obstacles import obstacle_outlines
 from alight.records.report.wording import figures, sentence, verdict
 
 REPORT_NAME = "report.html"
@@ -68,7 +69,8 @@ def _charts(log: FlightLog, history: History) -> Iterator[Block]:
     if not motion:
         return
     yield Heading("The flight" if history.truth else "The flight, as the autopilot estimated it")
-    yield plots.from_above(motion)
+    obstacles = log.mission.sim.obstacles if history.truth else ()
+    yield plots.from_above(motion, obstacle_outlines(obstacles, history.duration))
     true_point = finish.score.touchdown_m if finish and finish.score else None
     landed = finish is not None and finish.outcome == Outcome.LANDED_ON_PAD
     estimated_point = history.estimated_touchdown if landed else None

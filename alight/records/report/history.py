@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -81,7 +80,7 @@ class History:
         self.frames_with_pad = 0
         self.video_delay: float | None = None
         self.estimated_touchdown: Vec2 | None = None
-        self.ranges: defaultdict[int, array[float]] = defaultdict(partial(array, "f"))
+        self.ranges: defaultdict[int, array[float]] = defaultdict(lambda: array("f"))
         """Each range finder's times and distances, in turn."""
         self._snapshots: dict[str, Snapshot] = {}
         self._searching: dict[int, Snapshot] = {}

@@ -17,8 +17,9 @@ SMALLEST_MISS = 0.005
 CIRCLE_POINTS = 72
 
 
-def from_above(motion: Motion) -> Chart:
-    return Chart("From above", "east, m", "north, m", _tracks(motion, np.eye(3)[:, :2]), equal=True)
+def from_above(motion: Motion, obstacles: list[Outline]) -> Chart:
+    tracks = _tracks(motion, np.eye(3)[:, :2])
+    return Chart("From above", "east, m", "north, m", tracks, equal=True, shapes=obstacles)
 
 
 def from_the_side(motion: Motion, wide: bool) -> Chart:

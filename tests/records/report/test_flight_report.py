@@ -85,3 +85,9 @@ def test_a_truncated_log_says_so_and_claims_no_landing(landed, tmp_path):
     for page in (half, bare):
         assert "Log cut off" in page
         assert "Landed on the pad" not in page
+
+
+def test_the_map_reaches_out_to_an_obstacle(tmp_path):
+    pole = {"kind": "pole", "position": [0, 1000], "height": 5}
+    record(tmp_path / "flight.mcap", {"sim.obstacles": [pole]})
+    assert ">1000</text>" in report_of(tmp_path / "flight.mcap")
