@@ -17,7 +17,7 @@ def state_machine_page() -> str:
         *dict.fromkeys(f"    {_short(rule.source)} --> {_short(rule.target)}" for rule in RULES),
         "```",
         "",
-        "At each tick the rules of the outermost state are tried first, from the top. The first that holds is",
+        "At each tick the rules of the outermost state are tried first, in order. The first that holds is",
         "taken. A rule is skipped inside the state that it leads to. A parent is entered at its first child.",
         "",
         "| From | To | When | Outcome |",

@@ -15,7 +15,7 @@ TOO_MUCH_DISCORD = 0.2
 FINAL_HEIGHT = 0.3
 GO_AROUND_HEIGHT = 0.8
 NO_RETURN_TIME, SURE_RETURN_TIME = 0.01, 0.12
-"""Seconds before contact, on top of the command delay. Between the two, a climb may or may not come in time."""
+"""Seconds before contact, on top of the command delay. Between the two, a climb may come too late."""
 CONTACT_HEIGHT = 0.1
 OWN_LANDING_HEIGHT = 0.35
 LIFTED_HEIGHT = 0.14
@@ -155,7 +155,7 @@ def calm_for_contact(now: Situation) -> float:
     """A change of tilt swings the feet the wrong way first, so just before contact it only adds slip."""
     if now.mode == "touchdown" and not now.capabilities.lands_itself:
         return MOST_CALM
-    if not now.pad or abs(now.offset) > max(now.settings.pad.size):
+    if not now.over_deck:
         return 0.0
     too_late = now.capabilities.command_delay + CALM_IN_LAGS * now.capabilities.tilt_lag
     return MOST_CALM * clip((too_late - _time_to_contact(now)) / CALM_RAMP + 1, 0.0, 1.0)

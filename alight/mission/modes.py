@@ -16,7 +16,8 @@ TAKEOFF_RATE = 2.5
 CRUISE_ACCELERATION = 3.7
 EASING_TIME = 0.25
 LONGEST_LEASH = 0.3
-LOWEST_ON_STICKS = 0.5
+STICKS_OVER_DECK, STICKS_OVER_GROUND = 0.5, 1.2
+"""The least heights on the sticks. The one over the ground leaves room for the altitude to drift."""
 GROUND_DESCENT = 0.4
 SLOW_DESCENT_BELOW = 2.5
 PRESSURE = 1.5
@@ -112,9 +113,11 @@ class Modes:
         return Intent(self._cruise(*self.now.avoidance.detour.steer()))
 
     def _manual(self) -> Intent:
-        sticks = self.now.sticks or Sticks()
-        velocity = complex(sticks.forward, sticks.left) * direction(self.now.vehicle.heading)
-        climb_rate = max(sticks.climb_rate, CLIMB_GAIN * (LOWEST_ON_STICKS - self.now.clearance))
+        now = self.now
+        sticks = now.sticks or Sticks()
+        velocity = complex(sticks.forward, sticks.left) * direction(now.vehicle.heading)
+        lowest = STICKS_OVER_DECK if now.over_deck else STICKS_OVER_GROUND
+        climb_rate = max(sticks.climb_rate, CLIMB_GAIN * (lowest - now.clearance))
         return Intent(Setpoint(velocity, 0j, climb_rate, sticks.yaw_rate))
 
     def _track(self, height: float) -> Intent:
@@ -162,7 +165,7 @@ class Modes:
             return Intent(Setpoint(climb_rate=REACQUIRE_RATE))
         velocity = horizontal(now.pad.velocity) + velocity_toward(now.offset, now.max_speed)
         urgency = clip(1 - now.height / landing.GO_AROUND_HEIGHT, 0.25, 1.0)
-        climb_rate = self._deck_climb_rate() + urgency * now.capabilities.max_climb
+        climb_rate = max(0.0, self._deck_climb_rate()) + urgency * now.capabilities.max_climb
         return Intent(Setpoint(velocity, horizontal(now.pad.acceleration), climb_rate))
 
     def _hold(self) -> Intent:

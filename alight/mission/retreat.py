@@ -63,7 +63,7 @@ def landed(now: Situation) -> bool:
 
 
 def feels_ground(now: Situation) -> bool:
-    """A land detector takes a second or two, in which pushing against friction would roll the vehicle over."""
+    """A land detector takes a second or two, in which pushing against friction could roll it over."""
     return not now.capabilities.lands_itself and (now.contact.jolted or now.contact.stalled)
 
 

@@ -98,16 +98,20 @@ class Situation:
         return self.vehicle.position[2]
 
     @property
+    def over_deck(self) -> bool:
+        return self.pad is not None and abs(self.offset) < max(self.settings.pad.size)
+
+    @property
     def clearance(self) -> float:
         """Of the feet: above the deck when over it, else above the take-off point."""
-        return self.height if self.pad and abs(self.offset) < max(self.settings.pad.size) else self.altitude
+        return self.height if self.over_deck else self.altitude
 
     @property
     def in_free_flight(self) -> bool:
         flying = self.telemetry.authority == Authority.OURS and not self.telemetry.landed
         if self.mode == "airborne.takeoff":
             return flying and self.altitude > TOUCHING
-        on_deck = self.height < TOUCHING and abs(self.offset) < max(self.settings.pad.size)
+        on_deck = self.height < TOUCHING and self.over_deck
         return flying and not (on_deck or self.contact.jolted or self.mode == "touchdown")
 
     def take_in(self, observation: Observation) -> None:

@@ -106,6 +106,20 @@ def test_a_lost_pad_means_climbing_and_trying_again():
     assert flight.score.verdict == "success"
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_stale_pictures_among_fresh_ones_never_bring_it_down_hard(seed):
+    earlier = []
+
+    def shuffle(flight, seen):
+        if not seen.sighting:
+            return seen
+        earlier.append(seen.sighting.pad)
+        stale = flight.height < 1 and ".land." in flight.mode and seen.time < 14 and len(earlier) % 2
+        return replace(seen, sighting=replace(seen.sighting, pad=earlier[-5])) if stale else seen
+
+    assert Flight("ship", meddle=shuffle, seed=seed).score.verdict == "success"
+
+
 def test_a_search_that_finds_nothing_ends_at_the_take_off_point():
     hover = {"search.pattern": "hover", "search.centre": [20, 0], "search.timeout": 12}
     flight = Flight(

@@ -18,7 +18,7 @@ HEAVE_CALM, HEAVE_AGILE = Wander(ODOMETRY_WANDER, 0.005), Wander(ODOMETRY_WANDER
 SWERVE_CALM, SWERVE_AGILE = 0.002, 30.0
 """How fast the variance of sideways acceleration grows."""
 NIMBLE_BELOW = 5.0
-"""m/s. Much faster, the least error in the yaw rate is a large sideways acceleration, so it is trusted less."""
+"""m/s. Much faster, a slight error in the yaw rate is a hard swerve, so the yaw rate is trusted less."""
 LONGEST_MANOEUVRE = 1.0
 """Seconds for which an acceleration is carried forward unseen."""
 LONGEST_HEAVE = 0.7
