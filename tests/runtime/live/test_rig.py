@@ -28,7 +28,8 @@ from alight.messages import (
 from alight.runtime.live import LiveRig, open_live_rig
 
 pytestmark = pytest.mark.slow
-ENGAGE = Decision("preflight", Command((0.0, 0.0), request=Request.ENGAGE))
+# It climbs, because PX4 disarms after 10 s on the ground.
+ENGAGE = Decision("preflight", Command((0.0, 0.0), climb_rate=0.3, request=Request.ENGAGE))
 
 
 def state(emulator):
