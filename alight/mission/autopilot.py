@@ -7,11 +7,11 @@ from alight.configs.settings import Settings
 from alight.frames import shorten
 from alight.messages import Capabilities, Command, Decision, Observation, Outcome, Transition
 from alight.mission.gate import gated
-from alight.mission.landing import calm_for_contact
 from alight.mission.machine import MissionMachine
 from alight.mission.modes import Intent, Modes
 from alight.mission.rules import FAILSAFE
 from alight.mission.situation import Situation
+from alight.mission.touchdown import calm_for_contact
 
 FAULTS_BEFORE_BLIND = 3
 FAULTS_BEFORE_FAILING = 10

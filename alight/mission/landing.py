@@ -1,8 +1,5 @@
-"""The conditions that take the vehicle from a first sighting down to the deck, or send it round again."""
+"""The conditions that take the vehicle from a first sighting to a descent, and back after a go-around."""
 
-import math
-
-from alight.frames import clip, horizontal
 from alight.mission import safety
 from alight.mission.situation import Situation
 
@@ -12,23 +9,7 @@ LOST, LOST_FROM_AFAR = 4.0, 7.5
 """Seconds without a sighting. A pad that was glimpsed far off gets the time to fly there."""
 KNOWN_VELOCITY = 0.35
 TOO_MUCH_DISCORD = 0.2
-FINAL_HEIGHT = 0.3
 GO_AROUND_HEIGHT = 0.8
-NO_RETURN_TIME, SURE_RETURN_TIME = 0.01, 0.12
-"""Seconds before contact, on top of the command delay. Between the two, a climb may come too late."""
-CONTACT_HEIGHT = 0.1
-OWN_LANDING_HEIGHT = 0.35
-LIFTED_HEIGHT = 0.14
-STEADY_SLIP, UNSAFE_SLIP, DESPERATE_SLIP = 0.2, 0.3, 0.42
-STEADY_MISS = 0.4
-"""As a share of `landing.max_miss`."""
-BLIND_AT_CONTACT = 0.65
-"""The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
-SLOWEST_SINK = 0.6
-REACTION_TIME = 0.22
-CALM_IN_LAGS = 1.2
-CALM_RAMP = 0.1
-MOST_CALM = 0.9
 
 
 def pad_in_sight(now: Situation) -> bool:
@@ -44,23 +25,12 @@ def pad_motion_known(now: Situation) -> bool:
 
 
 def pad_lost(now: Situation) -> bool:
-    return now.pad is None or now.pad.unseen_for > (
-        LOST if abs(now.offset) < now.height / 3 else LOST_FROM_AFAR
-    )
+    overhead = abs(now.offset) < now.height / 3
+    return now.pad is None or now.pad.unseen_for > (LOST if overhead else LOST_FROM_AFAR)
 
 
 def pad_lost_while_landing(now: Situation) -> bool:
     return now.pad is None or now.pad.unseen_for > LOST_WHILE_LANDING
-
-
-def sightings_disagree(now: Situation) -> bool:
-    """Frames out of order or a second pad: the track may look sure of itself, and be wrong."""
-    return _in_last_metres(now) and now.pad is not None and now.pad.discord > TOO_MUCH_DISCORD
-
-
-def telemetry_falters(now: Situation) -> bool:
-    """The last command before a link is lost goes on being flown, so it has to be a climb."""
-    return not (safety.telemetry_flowing(now) if _in_last_metres(now) else safety.telemetry_fresh(now))
 
 
 def pad_leaves_fence(now: Situation) -> bool:
@@ -79,69 +49,6 @@ def cleared_to_land(now: Situation) -> bool:
     )
 
 
-def steady_over_pad(now: Situation) -> bool:
-    miss, slip = _errors_at_contact(now)
-    return (
-        pad_in_sight(now)
-        and miss < STEADY_MISS * now.settings.landing.max_miss
-        and slip < STEADY_SLIP
-        and not safety.objection_to_deck(now)
-    )
-
-
-def ready_for_final(now: Situation) -> bool:
-    return now.height < FINAL_HEIGHT + 0.1 and steady_over_pad(now)
-
-
-def contact_would_be_unsafe(now: Situation) -> str:
-    if not now.pad:
-        return "the pad was lost"
-    time_to_climb = _time_to_contact(now) - now.capabilities.command_delay
-    if time_to_climb < NO_RETURN_TIME:
-        return ""
-    miss, slip = _errors_at_contact(now)
-    if time_to_climb < SURE_RETURN_TIME and slip < DESPERATE_SLIP:
-        return ""
-    if miss > now.settings.landing.max_miss:
-        return f"the feet would miss by {miss:.2f} m"
-    if slip > UNSAFE_SLIP:
-        return f"the feet would slip at {slip:.2f} m/s"
-    if not pad_in_sight(
-        now
-    ) and now.pad.unseen_for + now.height / now.settings.landing.touchdown_speed > _longest_blind(now):
-        return "the pad went out of sight"
-    return ""
-
-
-def on_deck(now: Situation) -> str:
-    if not now.capabilities.lands_itself:
-        return signs_of_contact(now)
-    low_enough = pad_in_sight(now) and now.height < OWN_LANDING_HEIGHT and not contact_would_be_unsafe(now)
-    return "the vehicle's own landing takes over" if low_enough else ""
-
-
-def signs_of_contact(now: Situation) -> str:
-    """Needs the camera and the body to agree, each on fresh evidence."""
-    if not now.pad or now.pad.unseen_for > _longest_blind(now) + IN_SIGHT:
-        return ""
-    if now.height > CONTACT_HEIGHT:
-        return ""
-    if now.contact.jolted:
-        return "the camera puts the feet on the deck, and the body felt a jolt"
-    if now.height < CONTACT_HEIGHT / 2 and (now.contact.stalled or now.telemetry.landed):
-        return "the camera puts the feet on the deck, and the descent has stalled"
-    return ""
-
-
-def deck_not_where_expected(now: Situation) -> bool:
-    return now.height < -1.5 * CONTACT_HEIGHT
-
-
-def lifted_off_deck(now: Situation) -> bool:
-    limit = LIFTED_HEIGHT + (OWN_LANDING_HEIGHT if now.capabilities.lands_itself else 0.0)
-    return now.on_pad and pad_in_sight(now) and now.height > limit
-
-
 def clear_of_deck(now: Situation) -> bool:
     return now.pad is None or now.clearance > min(GO_AROUND_HEIGHT, 0.9 * now.follow_height)
 
@@ -149,37 +56,3 @@ def clear_of_deck(now: Situation) -> bool:
 def ready_to_try_again(now: Situation) -> bool:
     waited = pad_in_sight(now) or now.in_mode_for > LOST_WHILE_LANDING
     return waited and clear_of_deck(now) and safety.telemetry_flowing(now)
-
-
-def calm_for_contact(now: Situation) -> float:
-    """A change of tilt swings the feet the wrong way first, so just before contact it only adds slip."""
-    if now.mode == "touchdown" and not now.capabilities.lands_itself:
-        return MOST_CALM
-    if not now.over_deck:
-        return 0.0
-    too_late = now.capabilities.command_delay + CALM_IN_LAGS * now.capabilities.tilt_lag
-    return MOST_CALM * clip((too_late - _time_to_contact(now)) / CALM_RAMP + 1, 0.0, 1.0)
-
-
-def _in_last_metres(now: Situation) -> bool:
-    return now.height < 2 * GO_AROUND_HEIGHT and _time_to_contact(now) > SURE_RETURN_TIME
-
-
-def _time_to_contact(now: Situation) -> float:
-    sink = now.pad.velocity[2] - now.vehicle.velocity[2] if now.pad else 0.0
-    return max(now.height, 0.0) / max(sink, SLOWEST_SINK * now.settings.landing.touchdown_speed)
-
-
-def _longest_blind(now: Situation) -> float:
-    settings = now.settings
-    camera_height = settings.vehicle.gear_height + settings.camera.position[2]
-    return BLIND_AT_CONTACT + max(0.0, now.nearest_sight - camera_height) / settings.landing.touchdown_speed
-
-
-def _errors_at_contact(now: Situation) -> tuple[float, float]:
-    """Miss and slip, looking only as far ahead as the vehicle can no longer change them."""
-    if not now.pad:
-        return math.inf, math.inf
-    drift = horizontal(now.pad.velocity) - horizontal(now.vehicle.velocity)
-    gaining = horizontal(now.pad.acceleration) - now.loop.acceleration
-    return abs(now.offset + drift * REACTION_TIME), abs(drift + gaining * REACTION_TIME)

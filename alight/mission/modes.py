@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from alight.control.guidance.choices import find_guidance
 from alight.frames import clip, direction, horizontal, shorten
 from alight.messages import Request, Setpoint, Sticks
-from alight.mission import landing, retreat, rules, safety
+from alight.mission import landing, retreat, rules, safety, touchdown
 from alight.mission.route import BRAKING, Route, velocity_toward
 from alight.mission.situation import Situation
 
@@ -137,8 +137,8 @@ class Modes:
     def _descend(self) -> Intent:
         now = self.now
         setpoint = self._steer(None)
-        if now.pad and not landing.steady_over_pad(now):
-            waiting = self._deck_climb_rate() + 2.0 * (landing.FINAL_HEIGHT - now.height)
+        if now.pad and not touchdown.steady_over_pad(now):
+            waiting = self._deck_climb_rate() + 2.0 * (touchdown.FINAL_HEIGHT - now.height)
             setpoint = replace(setpoint, climb_rate=max(setpoint.climb_rate, waiting))
         return Intent(setpoint)
 
@@ -153,7 +153,7 @@ class Modes:
         now = self.now
         over_pad = now.on_pad and now.pad is not None
         forced = over_pad and now.settings.touchdown.motor_stop == "forced"
-        if over_pad and now.capabilities.lands_itself and not (forced and landing.signs_of_contact(now)):
+        if over_pad and now.capabilities.lands_itself and not (forced and touchdown.signs_of_contact(now)):
             return Intent(replace(self._steer(None), climb_rate=-GROUND_DESCENT), Request.LAND)
         riding = Setpoint(horizontal(now.vehicle.velocity), 0j, -PRESSURE)
         return Intent(riding, Request.STOP_MOTORS if forced else Request.DISARM)

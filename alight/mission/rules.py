@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from alight.messages import Authority, Order, Outcome
-from alight.mission import landing, retreat, safety
+from alight.mission import landing, retreat, safety, touchdown
 from alight.mission.avoidance import conditions as avoidance
 from alight.mission.situation import Situation
 
@@ -106,7 +106,7 @@ def sticks_released(now: Situation) -> bool:
 
 
 def stopped_on_pad(now: Situation) -> bool:
-    down = now.mode == "touchdown" or now.height < landing.LIFTED_HEIGHT
+    down = now.mode == "touchdown" or now.height < touchdown.LIFTED_HEIGHT
     return safety.motors_stopped(now) and now.on_pad and down
 
 
@@ -164,15 +164,15 @@ RULES = (
     Rule(FOLLOW, LAND, avoidance.cleared_to_land, "cleared to land"),
     #
     Rule(LAND, GO_AROUND, landing.pad_leaves_fence, "the pad is leaving the fence"),
-    Rule(LAND, GO_AROUND, landing.sightings_disagree, "the sightings disagree with each other"),
-    Rule(LAND, GO_AROUND, landing.telemetry_falters, "telemetry is late"),
+    Rule(LAND, GO_AROUND, touchdown.sightings_disagree, "the sightings disagree with each other"),
+    Rule(LAND, GO_AROUND, touchdown.telemetry_falters, "telemetry is late"),
     Rule(DESCEND, GO_AROUND, landing.pad_lost_while_landing, "the pad went out of sight"),
     Rule(DESCEND, GO_AROUND, avoidance.hindered, "an obstacle or a stale range finder holds it back"),
-    Rule(DESCEND, FINAL, landing.ready_for_final, "low and steady over the pad"),
+    Rule(DESCEND, FINAL, touchdown.ready_for_final, "low and steady over the pad"),
     Rule(DESCEND, GO_AROUND, After(40), "no steady moment came in 40 s"),
-    Rule(FINAL, "touchdown", landing.on_deck, "two signs of contact"),
-    Rule(FINAL, GO_AROUND, landing.contact_would_be_unsafe, "contact would be unsafe"),
-    Rule(FINAL, GO_AROUND, landing.deck_not_where_expected, "the deck was not where expected"),
+    Rule(FINAL, "touchdown", touchdown.on_deck, "two signs of contact"),
+    Rule(FINAL, GO_AROUND, touchdown.contact_would_be_unsafe, "contact would be unsafe"),
+    Rule(FINAL, GO_AROUND, touchdown.deck_not_where_expected, "the deck was not where expected"),
     Rule(FINAL, GO_AROUND, After(4), "no contact in 4 s"),
     Rule(GO_AROUND, FOLLOW, landing.ready_to_try_again, "clear of the deck"),
     Rule(GO_AROUND, FOLLOW, After(5), "climbed for 5 s"),
@@ -207,7 +207,7 @@ RULES = (
     Rule("touchdown", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
     Rule("touchdown", "link_lost", safety.telemetry_stale, "telemetry is stale"),
     Rule("touchdown", LAND_HERE, retreat.still_falling, "that was not the ground"),
-    Rule("touchdown", GO_AROUND, landing.lifted_off_deck, "the vehicle lifted off the deck"),
+    Rule("touchdown", GO_AROUND, touchdown.lifted_off_deck, "the vehicle lifted off the deck"),
     Rule("touchdown", GO_AROUND, waited_on_deck, "the motors did not stop in 8 s"),
     Rule("touchdown", "done", After(15), "the motors did not stop in 15 s", FAILED),
 )

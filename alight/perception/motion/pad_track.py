@@ -31,6 +31,7 @@ DISCORD = 0.015
 """Metres beyond its own noise at which a sighting disagrees with the track."""
 DISCORD_MEMORY = 12
 YOUNG = 4
+"""Sightings. Until it has more, a track predicts too poorly to disagree with."""
 LARGEST_YAW_SURPRISE = 0.6
 
 
@@ -73,23 +74,20 @@ class PadTrack:
         level = abs(horizontal(measurement.position) - horizontal(expected.position))
         height = abs(measurement.position[2] - expected.position[2])
         yaw = abs(wrap_angle(yaw_of(measurement.world_from_pad) - expected.yaw))
-        level_noise, height_noise = (
-            GATE_SIGMAS * measurement.level_sigma,
-            GATE_SIGMAS * measurement.height_sigma,
-        )
+        level_noise = GATE_SIGMAS * measurement.level_sigma
+        height_noise = GATE_SIGMAS * measurement.height_sigma
         if self.count > YOUNG:
             jarring = level > level_noise + DISCORD or height > height_noise + DISCORD
             self.discord += (jarring - self.discord) / DISCORD_MEMORY
 
         unnoticed = dt * (dt / 2 + NOTICING_TIME)
-        level_gate = (
-            math.hypot(level_noise, GATE_SIGMAS * expected.position_sigma) + HARDEST_SWERVE * unnoticed
+        level_doubt = math.hypot(level_noise, GATE_SIGMAS * expected.position_sigma)
+        height_doubt = math.hypot(height_noise, GATE_SIGMAS * self._heave.sigmas(dt)[0])
+        fits = (
+            level < level_doubt + HARDEST_SWERVE * unnoticed
+            and height < height_doubt + HARDEST_HEAVE * unnoticed
+            and yaw < GATE_SIGMAS * measurement.yaw_sigma + LARGEST_YAW_SURPRISE + dt
         )
-        height_gate = (
-            math.hypot(height_noise, GATE_SIGMAS * self._heave.sigmas(dt)[0]) + HARDEST_HEAVE * unnoticed
-        )
-        yaw_gate = GATE_SIGMAS * measurement.yaw_sigma + LARGEST_YAW_SURPRISE + dt
-        fits = level < level_gate and height < height_gate and yaw < yaw_gate
         if fits:
             self._update(measurement)
         return fits
