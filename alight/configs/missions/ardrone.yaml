@@ -10,7 +10,8 @@ camera:
   latency: 0.15
 search:
   pattern: path
-  path: [[0, 0], [30, 0]]
+  # It doubles back once, since this narrow lens can pass a pad by.
+  path: [[0, 0], [15, 0], [5, 0], [40, 0]]
   altitude: 2.7
   speed: 1.0
 safety:

@@ -45,7 +45,7 @@ class Ros2Options(Section):
 
     def range_topics(self, settings: Settings) -> dict[int, str]:
         """By index into the mission's range finders."""
-        sensors = [index for index, finder in enumerate(settings.rangefinders) if finder.source == "vehicle"]
+        sensors = range(len(settings.rangefinders))
         topics = [name.strip() for name in self.ranges.split(",")]
         if len(topics) < len(sensors):
             raise InputError(f"vehicle.options.ranges: name a topic for each of {len(sensors)} range finders")
