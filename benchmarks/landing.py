@@ -32,6 +32,9 @@ PAST_THE_ENVELOPE = {
 }
 RIVAL = "ardupilot-precland"
 CLEARANCE_TARGET = 0.5
+ARDUPILOT_DEFAULTS = {
+    "landing.baseline.ardupilot": {"position_gain": 1, "land_speed": 0.5, "slow_down": True}
+}
 MIXES = 8
 HUMMINGBIRD = {"vehicle.kind": "examples.rotorpy_hummingbird:Hummingbird"}
 FEW_RUNS = 20
@@ -65,6 +68,11 @@ class Bench:
 
     def chosen(self, missions) -> list[str]:
         return [name for name in missions if not self.only or name in self.only]
+
+
+def baseline(controller: str) -> dict[str, object]:
+    """No landing counts after 60 s, so it need not try for longer."""
+    return {"landing.controller": controller, "landing.timeout": 60}
 
 
 def verdict(met: bool) -> str:
@@ -110,7 +118,7 @@ def rival(bench: Bench) -> None:
 
     def row(name: str) -> tuple[object, ...]:
         ours = bench.fly(name, 100, images=False)
-        theirs = bench.fly(name, 100, RIVAL, {"landing.controller": RIVAL}, images=False)
+        theirs = bench.fly(name, 100, RIVAL, baseline(RIVAL), images=False)
         if 2 * theirs.successes < theirs.runs or math.isinf(theirs.miss_median_m):
             return (f"`{name}`", *brief(ours), *brief(theirs), "", "", "lands too seldom to compare")
         ratios = (
@@ -133,25 +141,26 @@ def rival(bench: Bench) -> None:
 
 
 def baselines(bench: Bench) -> None:
-    """The other baselines. No images."""
+    """The other baselines, and ArduPilot's logic with ArduPilot's own defaults. No images."""
+    variants = (
+        ("`px4-precland`", baseline("px4-precland"), ("still", "rover")),
+        ("`pid`", baseline("pid"), OPEN_AIR),
+        (f"`{RIVAL}`, untuned", baseline(RIVAL) | ARDUPILOT_DEFAULTS, MOVING),
+    )
     rows = (
-        (
-            f"`{name}`",
-            f"`{controller}`",
-            *bench.fly(name, FEW_RUNS, controller, {"landing.controller": controller}, False).cells(),
-        )
-        for controller, names in (("px4-precland", ("still", "rover")), ("pid", OPEN_AIR))
+        (f"`{name}`", label, *bench.fly(name, FEW_RUNS, label, overrides, images=False).cells())
+        for label, overrides, names in variants
         for name in bench.chosen(names)
     )
     print_table(("Mission", "Controller", *COLUMNS), rows)
 
 
 def envelope(bench: Bench) -> None:
-    """Target 3: 95 % and no crash at each edge, and no crash past it."""
+    """Target 3: 95 % and no crash at each edge, and no crash past it, where no images are drawn."""
 
     def row(edge: str, mission: str, overrides: dict[str, float]) -> tuple[object, ...]:
         inside = edge in ENVELOPE
-        flown = bench.fly(mission, 100 if inside else FEW_RUNS, edge, overrides)
+        flown = bench.fly(mission, 100 if inside else FEW_RUNS, edge, overrides, images=inside)
         met = not flown.crashes and (not inside or 100 * flown.successes >= 95 * flown.runs)
         return (edge if inside else f"Past it: {edge}", *flown.cells(), verdict(met))
 
@@ -162,12 +171,12 @@ def envelope(bench: Bench) -> None:
 
 
 def mixes(bench: Bench) -> None:
-    """Mixes of wind, delays, mass, drag, pad and lens that nothing was tuned on."""
+    """Mixes of wind, delays, mass, drag, pad and lens that nothing was tuned on. No images."""
     summaries = []
 
     def row(number: int) -> tuple[object, ...]:
         mix = draw_mix(number, Random(f"{bench.seed}/{number}"))
-        summaries.append(bench.fly(mix.mission, FEW_RUNS, f"mix {number}", mix.overrides))
+        summaries.append(bench.fly(mix.mission, FEW_RUNS, f"mix {number}", mix.overrides, images=False))
         return (f"`{mix.mission}`", mix.description, *summaries[-1].cells())
 
     print_table(("Mission", "Mix", *COLUMNS), map(row, range(MIXES)))
