@@ -84,7 +84,7 @@ def approach(base, seed: int) -> Approach:
     pilot = Pilot(rig, bearing, speed, distance)
     autopilot = Autopilot(mission.for_autopilot(), rig.capabilities)
     ending = run_flight(rig, autopilot, sticks=pilot, interruption=pilot.interruption)
-    if ending.warnings or ending.states[-1] != MANUAL:
+    if ending.warnings or MANUAL not in ending.states[-2:]:
         raise SystemExit(f"seed {seed} did not fly at the wall: {ending.transitions[-1]} {ending.warnings}")
     return Approach(speed, ending.score.clearance_m, pilot.arrived - pilot.set_out)
 

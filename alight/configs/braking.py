@@ -1,12 +1,12 @@
 """Range finders, braking for what they see, and the weights that `alight learn brake` writes."""
 
 import math
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from alight.configs.fields import Section, setting
-from alight.configs.stored import stored, suggestion
+from alight.configs.stored import stored
 from alight.frames import Vec3, norm, scale
 
 Offset = Annotated[float, Field(ge=-2, le=2)]
@@ -22,7 +22,6 @@ AXES: dict[str, Vec3] = {
     "up": (0.0, 0.0, 1.0),
     "down": (0.0, 0.0, -1.0),
 }
-OTHER_NAMES = {"front": "forward", "rear": "back", "backward": "back", "upward": "up", "downward": "down"}
 STEEPEST_LEVEL_BEAM = math.sin(math.radians(40))
 
 
@@ -38,18 +37,6 @@ class RangefinderSettings(Section):
     )
     min: float = setting(0.05, "m", "The least distance that it can measure.", ge=0, le=10)
     max: float = setting(25.0, "m", "The greatest distance at which it is sure to see.", ge=1.5, le=600)
-
-    @field_validator("direction", mode="before")
-    @classmethod
-    def _known_direction(cls, stated: Any) -> Any:
-        if not isinstance(stated, str):
-            return stated
-        name = OTHER_NAMES.get(stated.lower(), stated.lower())
-        if name not in AXES:
-            raise ValueError(
-                f"'{stated}' is not one of {', '.join(AXES)}, or a vector.{suggestion(name, AXES)}"
-            )
-        return name
 
     @model_validator(mode="after")
     def _can_measure(self) -> Self:

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 WATCH_TIME = 1.0
 """Seconds for which the beam rests on the obstacle, to learn whether it is coming on."""
+BACKING_SPEED, BACKING_TIME = 0.5, 2.0
+SCANS = 2
+"""A fault of the range finder may have hidden the way from the first."""
 SCAN_ANGLE = math.radians(110)
 TURNED = math.radians(6)
 SHORT_SIDESTEP = 3.5
@@ -32,8 +35,8 @@ LONGEST_PASS = 25.0
 CLIMB_STEP = 0.6
 HEADROOM = 1.2
 """Metres beyond the clearance that a climb leaves below the fence's ceiling or a real one."""
-PROGRESS, SAME_PLACE = 2.0, 3.0
-MOST_TRIES, MOST_RETURNS = 4, 2
+PROGRESS, SAME_PLACE = 2.0, 8.0
+MOST_TRIES, MOST_RETURNS = 4, 4
 LONGEST_STATE = 40.0
 
 
@@ -93,35 +96,42 @@ class Detour:
         return move.velocity, self._altitude
 
     def _find_way(self) -> Iterator[Move]:
+        for _ in range(SCANS):
+            yield from self._stand_off()
+            self._sidestep = yield from self._scan()
+            if self._sidestep is not None or self._may_climb():
+                self.way_found = True
+                return
+        self.dead_end = "a dead end: no way round was seen to be free"
+
+    def _stand_off(self) -> Iterator[Move]:
+        """Comes to rest, with room to turn aside, and watches the obstacle."""
         now, memory, berth = self._now, self._memory, self._governor.berth
         while abs(horizontal(now.vehicle.velocity) - memory.oncoming) > STOPPED:
             yield Move(memory.oncoming, self._bearing)
+        began = now.time
+        while memory.room(now.position, self._bearing, berth)[0] < SPARE and now.time - began < BACKING_TIME:
+            yield Move(memory.oncoming - BACKING_SPEED * self._bearing, self._bearing)
         yield from self._look(self._bearing, WATCH_TIME, Scan())
         travel = memory.room(now.position, self._bearing, berth)[0]
-        self._depth = max(travel, 0.0) + berth if math.isfinite(travel) else 2 * berth
-        scan, ways = Scan(), []
+        self._depth = berth + (max(travel, 0.0) if math.isfinite(travel) else berth)
+
+    def _scan(self) -> Generator[Move, None, complex | None]:
+        """Gives the shortest sidestep that was seen. A second try looks first where the first one went."""
+        scan, ways, ahead = Scan(), [], self._depth * self._bearing
         for side in (self._side, -self._side) if self._tries > 1 else self._open_side_first():
             yield from self._look(self._bearing, 0.0, scan)
             yield from self._look(self._bearing * direction(side.imag * SCAN_ANGLE), LONGEST_DROPOUT, scan)
-            length = scan.sidestep(
-                memory,
-                now.position,
-                self._depth * self._bearing,
-                side * self._bearing,
-                berth,
-                self._inside_fence,
-            )
+            aside, berth = side * self._bearing, self._governor.berth
+            length = scan.sidestep(self._memory, self._now.position, ahead, aside, berth, self._inside_fence)
             if length is not None:
                 ways.append((length, side))
                 if length <= SHORT_SIDESTEP:
                     break
-        self._sidestep = None
-        if ways:
-            length, self._side = min(ways, key=lambda way: way[0])
-            self._sidestep = length * self._side * self._bearing
-        self.way_found = bool(ways) or self._may_climb()
-        if not self.way_found:
-            self.dead_end = "a dead end: no way round was seen to be free"
+        if not ways:
+            return None
+        length, self._side = min(ways, key=lambda way: way[0])
+        return length * self._side * self._bearing
 
     def _follow_way(self) -> Iterator[Move]:
         if self._sidestep is not None:
@@ -201,11 +211,10 @@ class Detour:
 
     def _may_climb(self) -> bool:
         """It takes a beam up to see that there is room, and one down to come back by."""
-        now, surroundings = self._now, self._surroundings
-        working = {beam.way for beam in surroundings.beams if surroundings.silence(beam) < 0}
+        now, fitted = self._now, {beam.way for beam in self._surroundings.beams}
         ceiling = min(now.settings.safety.ceiling, now.capabilities.ceiling or math.inf)
         room = min(self._governor.vertical_gap("up", now.vehicle), ceiling - now.altitude)
-        return {"up", "down"} <= working and room > now.settings.braking.clearance + HEADROOM
+        return {"up", "down"} <= fitted and room > now.settings.braking.clearance + HEADROOM
 
     def _inside_fence(self, point: complex) -> bool:
         return self._now.fence.inside(point) == point

@@ -32,7 +32,7 @@ class Gaze:
         return bool(self._level)
 
     def update(self, heading: float, yaw_rate: float, dt: float) -> None:
-        """`yaw_rate` was asked for at the last tick. Yaw is too sluggish to be steered on the heading alone."""
+        """`yaw_rate` is the last one asked for. Yaw is too sluggish to be steered on the heading alone."""
         turned = 0.0 if self._heading is None else wrap_angle(heading - self._heading)
         self._still_to_turn = (self._still_to_turn + yaw_rate * dt - turned) * (1 - dt / YAW_LAG)
         self._heading, self._yaw_rate, self._dt = heading, yaw_rate, dt

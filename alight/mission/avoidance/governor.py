@@ -14,7 +14,7 @@ from alight.messages import Capabilities, Setpoint, VehicleState
 from alight.perception.ranging.beam import Beam
 from alight.perception.ranging.surroundings import Surroundings
 
-SLACK = 0.15
+SLACK = 0.25
 """Metres beside the clearance, for the error in where a mark lies."""
 SURE_DECELERATION, SURE_SHARE_OF_TILT = 3.0, 0.6
 SURE_VERTICAL_DECELERATION = 2.0

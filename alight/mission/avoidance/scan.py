@@ -14,6 +14,8 @@ LONGEST_SIDESTEP = 10.0
 SPARE = 0.45
 """A planned way is this much wider than the berth, so that flying it does not set off the brakes."""
 ROOM_TO_STOP = 0.5
+DEEPER = 0.4
+"""Metres more of opening for each metre aside, or a wall that slants a little would seem to have one."""
 FAN = math.radians(12)
 """A sidestep needs to have been seen this far to each side of its line."""
 
@@ -50,7 +52,8 @@ class Scan:
             shift = length * aside
             if step and not (self.shows_free(shift + berth * aside) and permitted(start + shift)):
                 return None
-            opening = (shift + ahead + berth * bearing + side * berth * aside for side in (-0.5, 0, 0.5))
+            through = shift + ahead + (berth + DEEPER * length) * bearing
+            opening = (through + side * berth * aside for side in (-0.5, 0, 0.5))
             if (
                 all(self.shows_free(point) for point in opening)
                 and (

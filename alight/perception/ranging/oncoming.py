@@ -9,7 +9,7 @@ from alight.perception.ranging.beam import Ray
 FURTHEST = 15.0
 SHORTEST_SPAN, LONGEST_SPAN = 0.6, 2.2
 SAME_SPOT = 0.08
-"""Metres across the beam. An echo that slid further along a slanting wall would make the wall seem to move."""
+"""Metres across the beam. An echo that slid further along a slanting wall would make it seem to move."""
 SQUARE_ON, RANGE_NOISE = 1.08, 0.15
 """Only echoes this nearly as close as the closest are used: a slanting beam overstates the speed."""
 PAIRS, PAIRS_WITHIN = 12, 1.5

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from alight.configs.braking import BrakeWeights, Way
-from alight.configs.loading import load_mission
 from alight.configs.mission import Mission
 from alight.control.braking.ico import IcoBrake
 from alight.errors import InputError
@@ -57,9 +56,12 @@ def teach(drill: Drill, lessons: Sequence[Lesson]) -> Iterator[Sticks]:
 
 
 def learn(drill: Drill, lesson: Lesson, mission: Mission, clean_stops: int = CLEAN_STOPS) -> Iterator[Sticks]:
-    untrained = {way: [[lesson.speed, 0.0]] for way in get_args(Way)}
+    untrained = mission.braking.weights.model_copy(update={lesson.way: ((lesson.speed, 0.0),)})
+    settings = mission.model_copy(
+        update={"braking": mission.braking.model_copy(update={"weights": untrained})}
+    )
     # The unit has no model of the vehicle, so any capabilities will do.
-    unit = IcoBrake(load_mission(mission, {"braking.weights": untrained}), Capabilities(), lesson.way)
+    unit = IcoBrake(settings, Capabilities(), lesson.way)
     clean = 0
     while clean < clean_stops and len(lesson.trials) < MOST_TRIALS:
         trial = yield from drill.approach(unit, lesson.speed)

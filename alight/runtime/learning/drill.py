@@ -13,6 +13,7 @@ from alight.frames import UP, ZERO, Vec3, direction, dot, horizontal, norm, scal
 from alight.messages import Decision, Sticks, VehicleState
 from alight.mission.route import stopping_speed
 from alight.mission.rules import MANUAL
+from alight.sim.airframe import is_simulated
 
 RUN_UP_ACCELERATION, RUN_UP_TIME = 2.5, 0.5
 LOWEST = 2.0
@@ -37,7 +38,8 @@ class Trial:
 
 def for_drill(mission: Mission) -> Mission:
     """A script that is over at once makes the vehicle return and land as soon as the sticks are let go."""
-    return load_mission(mission, {"script": [{"duration": 0.01}], "sim.render": False})
+    no_pictures = {"sim.render": False} if is_simulated(mission.vehicle.kind) else {}
+    return load_mission(mission, {"script": [{"duration": 0.01}], **no_pictures})
 
 
 def run_length(mission: Mission, speed: float) -> float:

@@ -51,7 +51,7 @@ def _learning_claims(results: Results) -> Iterator[Claim]:
     yield Claim(
         "Interpolated weights stop it short of the reflex range at 0.75 and 1.25 m/s",
         "weights 1.03, 1.07",
-        f"weights {_listed(weight for weight, _ in between)}; closest {_listed(t.closest for _, t in between)} m",
+        "; ".join(f"weight {weight:.2f}, closest {trial.closest:.2f} m" for weight, trial in between),
         all(trial.closest > REFLEX_RANGE for _, trial in between),
     )
     trials = [lesson.late_stops for lesson in results.by_rate.values()]
@@ -109,7 +109,7 @@ def _comparison_claims(results: Results) -> Iterator[Claim]:
 def _solid_claims(corner: Run, oncoming: dict[float, Run], row: Run) -> Iterator[Claim]:
     east, north, _ = corner.places[-1]
     yield Claim(
-        "With two range finders it stops within 2 m of a wall ahead, then of one to the left, touching neither",
+        "With two beams it stops within 2 m of a wall ahead, then of one to the left, touching neither",
         "5 of 5",
         f"closest {corner.clearance:.2f} m",
         corner.clearance > 0 and min(east, north) > solid.WALL - 2,

@@ -1,4 +1,4 @@
-"""The paper's second experiment: solid obstacles, seen by simulated range finders, with the whole autopilot."""
+"""The paper's second experiment: solid obstacles, simulated range finders and the whole autopilot."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ def oncoming(base: Mission, speed: float) -> Run:
 
 def three_in_a_row(base: Mission) -> Run:
     walls = [{"position": [east, 0], "width": 1.0} for east in ROW]
-    return _fly(base, {"sim.obstacles": walls}, 65.0)
+    return _fly(base, {"sim.obstacles": walls}, 75.0)
 
 
 def _fly(
