@@ -126,7 +126,7 @@ class Modes:
             return self._hold()
         setpoint = self._steer(height)
         if now.pad.unseen_for > CLIMB_TO_REACQUIRE_AFTER:
-            climb_rate = min(REACQUIRE_RATE, CLIMB_GAIN * (now.plan.altitude - now.altitude))
+            climb_rate = clip(CLIMB_GAIN * (now.plan.altitude - now.altitude), 0.0, REACQUIRE_RATE)
             setpoint = replace(setpoint, climb_rate=climb_rate)
         elif not now.estimator.delay_settled:
             # A wag of the nose shows how late the video is, without moving the vehicle off the pad.
@@ -149,8 +149,10 @@ class Modes:
         climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed * softer
         return Intent(replace(self._steer(None), climb_rate=climb_rate))
 
-    def _touch_down(self) -> Intent:
+    def _touch_down(self) -> Intent | None:
         now = self.now
+        if safety.telemetry_stale(now):
+            return None
         over_pad = now.on_pad and now.pad is not None
         forced = over_pad and now.settings.touchdown.motor_stop == "forced"
         if over_pad and now.capabilities.lands_itself and not (forced and touchdown.signs_of_contact(now)):

@@ -115,7 +115,7 @@ def stopped_on_ground(now: Situation) -> bool:
 
 
 def waited_on_deck(now: Situation) -> bool:
-    return now.on_pad and now.in_mode_for > 8
+    return now.on_pad and now.in_mode_for > 8 and safety.telemetry_fresh(now)
 
 
 def left_to_pilot(now: Situation) -> bool:
@@ -205,7 +205,6 @@ RULES = (
     Rule("touchdown", "done", stopped_on_pad, "motors stopped on the pad", ON_PAD),
     Rule("touchdown", "done", stopped_on_ground, "motors stopped on the ground", ELSEWHERE),
     Rule("touchdown", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
-    Rule("touchdown", "link_lost", safety.telemetry_stale, "telemetry is stale"),
     Rule("touchdown", LAND_HERE, retreat.still_falling, "that was not the ground"),
     Rule("touchdown", GO_AROUND, touchdown.lifted_off_deck, "the vehicle lifted off the deck"),
     Rule("touchdown", GO_AROUND, waited_on_deck, "the motors did not stop in 8 s"),

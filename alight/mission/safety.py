@@ -50,7 +50,7 @@ def aborted_twice(now: Situation) -> bool:
 
 
 def battery_low(now: Situation) -> bool:
-    return _charge(now) <= now.settings.safety.low_battery
+    return _charge(now) <= now.settings.safety.low_battery or battery_critical(now)
 
 
 def battery_critical(now: Situation) -> bool:
@@ -59,7 +59,8 @@ def battery_critical(now: Situation) -> bool:
 
 def last_chance(now: Situation) -> bool:
     """Over water on a failing battery, any attempt at the pad is better than none."""
-    return not now.settings.safety.ground_landable and battery_low(now) and not now.blind
+    over_water = not now.settings.safety.ground_landable
+    return over_water and battery_low(now) and not (now.blind or aborted_twice(now))
 
 
 def landing_wanted(now: Situation) -> bool:

@@ -121,7 +121,7 @@ class Situation:
             self.orders[observation.order] += 1
         self.sticks = observation.sticks or self._script.sticks(self.time_spent["airborne.manual"])
         for sample in observation.telemetry:
-            if self.odometry.add(sample):
+            if sample.time < self.time + LONGEST_TICK and self.odometry.add(sample):
                 self._feel(sample)
         if self.odometry.latest:
             velocity = self.loop.velocity_at(self.time, self.telemetry) if self.in_free_flight else None

@@ -87,7 +87,9 @@ def signs_of_contact(now: Situation) -> str:
         return ""
     if now.contact.jolted:
         return "the camera puts the feet on the deck, and the body felt a jolt"
-    if now.height < CONTACT_HEIGHT / 2 and (now.contact.stalled or now.telemetry.landed):
+    # Against a heaving deck that is only predicted, any descent may seem to stall.
+    watched = now.pad.unseen_for < _longest_blind(now) - BLIND_AT_CONTACT + IN_SIGHT
+    if now.height < CONTACT_HEIGHT / 2 and ((watched and now.contact.stalled) or now.telemetry.landed):
         return "the camera puts the feet on the deck, and the descent has stalled"
     return ""
 

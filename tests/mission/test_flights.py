@@ -120,6 +120,32 @@ def test_stale_pictures_among_fresh_ones_never_bring_it_down_hard(seed):
     assert Flight("ship", meddle=shuffle, seed=seed).score.verdict == "success"
 
 
+@pytest.mark.parametrize("below", [0.35, 0.25, 0.15])
+def test_going_blind_over_a_heaving_deck_is_not_taken_for_contact(below):
+    assert Flight("ship", meddle=when_low(blind, below, lasting=1.5)).score.verdict != "crash"
+
+
+def test_a_sample_from_the_future_does_not_freeze_the_state():
+    def misdate(_flight, seen):
+        return replace(seen, telemetry=tuple(replace(sample, time=99.0) for sample in seen.telemetry))
+
+    assert Flight("road", meddle=when_low(misdate, below=3.0, lasting=0)).score.verdict == "success"
+
+
+def test_a_gap_in_telemetry_on_the_deck_is_still_a_landing():
+    def gap(flight, seen):
+        if flight.mode == "touchdown":
+            ticks.append(seen)
+        return replace(seen, telemetry=()) if 0 < len(ticks) < 50 else seen
+
+    ticks = []
+    assert Flight("still", meddle=gap).ending.outcome == Outcome.LANDED_ON_PAD
+
+
+def test_it_lands_on_telemetry_at_5_hz():
+    assert Flight("road", {"sim.telemetry.rate": 5}).score.verdict == "success"
+
+
 def test_a_search_that_finds_nothing_ends_at_the_take_off_point():
     hover = {"search.pattern": "hover", "search.centre": [20, 0], "search.timeout": 12}
     flight = Flight(

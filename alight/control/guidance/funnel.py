@@ -17,6 +17,8 @@ FUNNEL_THROAT = 0.35
 """The funnel's radius at the deck, as a share of `landing.max_miss`."""
 FUNNEL_SLOPE = 0.3
 """Its widening for each metre of height, as a share of the narrow half-angle of view."""
+TRUMPET_HEIGHT = 4.0
+"""At this height the funnel is twice as wide as a cone: there is time to close the miss on the way down."""
 LOOK_AHEAD_IN_LAGS = 1.5
 BELOW_DECK = 0.5
 """Inside the funnel the height set-point lies this far under the deck, so the descent never tails off."""
@@ -89,9 +91,10 @@ class FunnelGuidance(Guidance):
             return max(lowest, chase.height)
         miss = abs(offset + drift * self._look_ahead) + chase.pad.position_sigma
         throat = FUNNEL_THROAT * self.settings.landing.max_miss
-        wall = (miss - throat) / (FUNNEL_SLOPE * chase.view.half_narrow)
-        if wall < 0:
+        cone = (miss - throat) / (FUNNEL_SLOPE * chase.view.half_narrow)
+        if cone < 0:
             return lowest
+        wall = 2 * cone / (1 + math.sqrt(1 + 4 * cone / TRUMPET_HEIGHT))
         return max(lowest, min(wall, max(chase.height, self.settings.landing.follow_height)))
 
     def _follow_heave(self, chase: Chase, climb_rate: float) -> float:
