@@ -8,6 +8,7 @@ from alight.mission.situation import Situation
 STALE_AFTER = 0.5
 SILENCE = 0.1
 LONGEST_VIDEO_DELAY = 0.7
+SLOWEST_TELEMETRY = 10
 MOST_LEAN = 0.9
 DECLINE_AFTER = 10.0
 """Seconds for which a deck is followed in the hope that it becomes fit to land on."""
@@ -81,6 +82,8 @@ def objection_to_deck(now: Situation) -> str:
         return f"the deck moves at {speed:.1f} m/s, faster than the vehicle or safety.max_speed allows"
     if abs(now.loop.disturbance.lean) > MOST_LEAN * now.loop.most_thrust:
         return "holding station against the air leaves no tilt to spare for a landing"
+    if now.capabilities.telemetry_period > 1 / SLOWEST_TELEMETRY and not now.capabilities.camera_levelled:
+        return f"a camera fixed to the body needs telemetry at {SLOWEST_TELEMETRY} Hz or more"
     if now.estimator.delay.seconds > LONGEST_VIDEO_DELAY:
         return f"the video is {now.estimator.delay.seconds:.2f} s late, too late to land by"
     return ""

@@ -142,8 +142,9 @@ def test_a_gap_in_telemetry_on_the_deck_is_still_a_landing():
     assert Flight("still", meddle=gap).ending.outcome == Outcome.LANDED_ON_PAD
 
 
-def test_it_lands_on_telemetry_at_5_hz():
-    assert Flight("road", {"sim.telemetry.rate": 5}).score.verdict == "success"
+def test_it_lands_on_telemetry_at_10_hz_and_declines_at_5():
+    assert Flight("road", {"sim.telemetry.rate": 10}).score.verdict == "success"
+    assert_landed_elsewhere(Flight("road", {"sim.telemetry.rate": 5}), "10 Hz")
 
 
 def test_a_search_that_finds_nothing_ends_at_the_take_off_point():

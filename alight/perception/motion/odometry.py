@@ -36,7 +36,7 @@ class Odometry:
         self.positions: list[Vec3] = []
         self.attitudes: list[Quaternion] = []
         """Of the camera's mount: the body, or only its heading where the picture is levelled."""
-        self.camera_levelled = camera_levelled
+        self._camera_levelled = camera_levelled
         self.resets = 0
         self._origin = ZERO
         self._has_armed = False
@@ -55,7 +55,7 @@ class Odometry:
         self.times.append(sample.time)
         self.positions.append(subtract(sample.position, self._origin))
         attitude = normalised(sample.world_from_body)
-        self.attitudes.append(from_euler(0.0, 0.0, yaw_of(attitude)) if self.camera_levelled else attitude)
+        self.attitudes.append(from_euler(0.0, 0.0, yaw_of(attitude)) if self._camera_levelled else attitude)
         if sample.time - self.times[0] > 2 * HISTORY:
             old = bisect_right(self.times, sample.time - HISTORY)
             del self.times[:old], self.positions[:old], self.attitudes[:old]

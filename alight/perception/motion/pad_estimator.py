@@ -32,8 +32,6 @@ RATE_SPAN = 0.1
 """Seconds over which the vehicle's rate of turn is taken."""
 TILT_INTO_YAW = 0.01
 """Seconds. A camera that is a degree askew turns some of each change of tilt into a false turn of the pad."""
-TILT_ACCELERATION = 3.0
-"""rad/s². It sets how far the attitude strays from a straight line between two samples."""
 CONFIRMING_SIGHTINGS = 3
 LONGEST_GAP = 0.1
 """A sighting further than this from any telemetry cannot be placed in the world."""
@@ -66,9 +64,6 @@ class PadEstimator:
         self._body_from_camera = camera.body_from_camera
         self._odometry = odometry
         self._telemetry_period = telemetry_period
-        self._unsampled_tilt = (
-            0.0 if odometry.camera_levelled else TILT_ACCELERATION * telemetry_period**2 / 8
-        )
         self._clock = FrameClock()
         self._fixes: deque[_Fix] = deque()
         self._track: PadTrack | None = None
@@ -142,7 +137,7 @@ class PadEstimator:
         turn = to_rotation_vector(multiply(world_from_body.rotation, conjugate(earlier)))
         timing = math.hypot(min(self.delay.sigma, 0.05), fix.time_doubt, self._telemetry_period / 6)
         tilt_rate, yaw_rate = math.hypot(turn[0], turn[1]) / RATE_SPAN, turn[2] / RATE_SPAN
-        tilt_sigma = math.hypot(ATTITUDE_NOISE, tilt_rate * timing, self._unsampled_tilt)
+        tilt_sigma = math.hypot(ATTITUDE_NOISE, tilt_rate * timing)
         swing, seen = tilt_sigma * distance, fix.seen
         # Only the doubt that is this frame's own moves it along the track: the rest moves all frames alike.
         mistimed = scale(self._closing_velocity(capture_time), fix.time_doubt)
