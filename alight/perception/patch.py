@@ -97,7 +97,7 @@ class Patch:
         )
         texture, texel_from_pad = self._picture.level(max(abs(point - here) for point in neighbours) + 1e-9)
         texels = cv2.perspectiveTransform(self._ray_pairs, texel_from_pad @ pad_from_ray)
-        light = cv2.remap(texture, texels, None, cv2.INTER_LINEAR, borderValue=(SURROUND,))  # type: ignore
+        light = cv2.remap(texture, texels, None, cv2.INTER_LINEAR, borderValue=(SURROUND,))
         return np.asarray(light, np.float32)
 
     def tag_ids(self, camera_from_pad: Pose) -> Light:
@@ -105,7 +105,7 @@ class Patch:
         ids, texel_from_pad = _tag_map(self._pad)
         homography = texel_from_pad @ plane_from_ray(camera_from_pad.inverse())
         texels = cv2.perspectiveTransform(self._ray_pairs, homography)
-        return np.asarray(cv2.remap(ids, texels, None, cv2.INTER_NEAREST), np.float32) + BLANK  # type: ignore
+        return np.asarray(cv2.remap(ids, texels, None, cv2.INTER_NEAREST), np.float32) + BLANK
 
     @staticmethod
     def on_pad(camera_from_pad: Pose, rays: Points) -> Points:

@@ -79,8 +79,8 @@ def streaked(light: Light, motion: complex) -> Light:
     if abs(motion) < SHORTEST_STREAK:
         return light
     count = math.ceil(2 * abs(motion)) + 1
-    path = motion * ((np.arange(count) + 0.5) / count - 0.5)
-    kernel = _shares(path.imag) @ _shares(path.real).T / count
+    steps = (np.arange(count, dtype=np.float64) + 0.5) / count - 0.5
+    kernel = np.dot(_shares(motion.imag * steps), _shares(motion.real * steps).T) / count
     return np.asarray(cv2.filter2D(light, -1, kernel, borderType=cv2.BORDER_REPLICATE), np.float32)
 
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from alight.frames import (
     Pose,
+    Vec3,
     add,
     from_euler,
     from_rotation_vector,
@@ -140,7 +142,7 @@ class CornerSolver:
             (-centre.real, -centre.imag, 0.0)
         )
         poses = [
-            Pose(tuple(place.ravel().tolist()), from_rotation_vector(turn.ravel().tolist())) @ flat_from_pad
+            Pose(_vector(place), from_rotation_vector(_vector(turn))) @ flat_from_pad
             for turn, place, error in zip(turns, places, errors.ravel(), strict=True)
             if error <= doubt
         ]
@@ -160,10 +162,15 @@ class CornerSolver:
         return Fit(pose, information, np.abs(misses - step @ jacobian).reshape(-1, 4), float(step[6]))
 
 
+def _vector(column: ArrayLike) -> Vec3:
+    x, y, z = np.ravel(column).tolist()
+    return (x, y, z)
+
+
 def choose(fits: list[Fit], expected: Pose | None) -> PadFix:
     """The fix from one fit or two. Where the corners cannot decide the tilt, the sigmas span both."""
     best = fits[0]
-    covariance = np.linalg.inv(best.information / best.noise**2 + PRIOR)[:6, :6]
+    covariance = np.asarray(np.linalg.inv(best.information / best.noise**2 + PRIOR)[:6, :6], np.float64)
     if len(fits) == 1 or fits[1].cost - best.cost > MIRROR_ODDS * (CORNER_NOISE**2 + 2 * best.scatter**2):
         return fix_from(best.camera_from_pad, covariance)
     poses = [fit.camera_from_pad for fit in fits]

@@ -31,8 +31,9 @@ def candidates(image: Image, square_cells: int) -> list[Crop]:
     small = halved(image)
     lightest, darkest = cv2.dilate(small, NEIGHBOURHOOD), cv2.erode(small, NEIGHBOURHOOD)
     inked = cv2.compare(darkest, cv2.addWeighted(lightest, DARK_SHARE, lightest, 0, 0), cv2.CMP_LT)
-    inked &= cv2.threshold(cv2.subtract(lightest, darkest), FAINTEST_CONTRAST, 255, cv2.THRESH_BINARY)[1]
-    threshold = cv2.resize(cv2.addWeighted(lightest, 0.5, darkest, 0.5, 0) & inked, None, fx=2, fy=2)
+    clear = cv2.threshold(cv2.subtract(lightest, darkest), FAINTEST_CONTRAST, 255, cv2.THRESH_BINARY)[1]
+    halfway = cv2.addWeighted(lightest, 0.5, darkest, 0.5, 0)
+    threshold = cv2.resize(cv2.bitwise_and(halfway, cv2.bitwise_and(inked, clear)), None, fx=2, fy=2)
     dark = cv2.compare(image[: threshold.shape[0], : threshold.shape[1]], threshold, cv2.CMP_LT)
     scored = []
     for outline in cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
