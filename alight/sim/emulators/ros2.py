@@ -10,7 +10,7 @@ from typing import Any
 
 from geometry_msgs.msg import Twist, TwistStamped
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import BatteryState, CameraInfo, Range
+from sensor_msgs.msg import BatteryState, CameraInfo, Imu, Range
 from sensor_msgs.msg import Image as ImageMessage
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool, Trigger
@@ -48,6 +48,7 @@ class Ros2Emulator(Emulator):
         self._calls: deque[Callable[[], None]] = deque()
         """What ROS's thread wants done to the world, which only the emulator's own thread may touch."""
         self._odometry = graph.publisher(Odometry, names.odom)
+        self._imu = graph.publisher(Imu, names.imu)
         self._images = graph.publisher(ImageMessage, names.image)
         self._battery = graph.publisher(BatteryState, names.battery_state)
         self._armed = graph.publisher(Bool, names.armed, latched=True)
@@ -122,6 +123,10 @@ class Ros2Emulator(Emulator):
 
     def _publish_odometry(self, sample: Telemetry) -> None:
         self._heading = yaw_of(sample.world_from_body)
+        if sample.specific_force:
+            felt = self._stamped(Imu(), "base_link", sample.time)
+            fill(felt.linear_acceleration, sample.specific_force)
+            self._imu.publish(felt)
         message = self._stamped(Odometry(child_frame_id="base_link"), "odom", sample.time)
         fill_pose(message.pose.pose, sample.position, sample.world_from_body)
         in_body = self._options.twist_frame == "body"

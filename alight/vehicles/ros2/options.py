@@ -18,6 +18,7 @@ class Ros2Options(Section):
     image: str = _name("image_raw", "In: sensor_msgs/Image.")
     camera_info: str = _name("camera_info", "In: sensor_msgs/CameraInfo.")
     battery_state: str = _name("battery_state", "In: sensor_msgs/BatteryState.")
+    imu: str = _name("imu", "In: sensor_msgs/Imu, whose accelerometer feels the touchdown.")
     ranges: str = setting(
         "range", "", "In: sensor_msgs/Range, one name a range finder.", pattern=f"^{NAME}(, *{NAME})*$"
     )

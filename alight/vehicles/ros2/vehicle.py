@@ -8,13 +8,13 @@ from functools import partial
 from typing import Any
 
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import BatteryState, CameraInfo, Range
+from sensor_msgs.msg import BatteryState, CameraInfo, Imu, Range
 from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
 from alight.configs.settings import Settings
 from alight.errors import FlightError
-from alight.frames import yaw_of
+from alight.frames import Vec3, yaw_of
 from alight.messages import (
     Authority,
     Capabilities,
@@ -39,6 +39,7 @@ from alight.vehicles.vehicle import Camera, Clock, Finding, Vehicle
 CONNECT_TIMEOUT = 8.0
 DISCOVERY_PAUSE = 0.5
 SAMPLES_KEPT = 256
+FORCES_KEPT = 32
 STALLED_DESCENT = 0.2
 STALLED_SPEED = 0.1
 STALLED_FOR = 0.7
@@ -69,6 +70,7 @@ class Ros2(Vehicle):
         self._telemetry: deque[Telemetry] = deque(maxlen=SAMPLES_KEPT)
         self._ranges: deque[RangeReading] = deque(maxlen=SAMPLES_KEPT)
         self._orders: deque[Order] = deque(maxlen=SAMPLES_KEPT)
+        self._forces: list[Vec3] = []
         self._heard = threading.Event()
         self._camera_info: CameraInfo | None = None
         self._battery: float | None = None
@@ -103,6 +105,7 @@ class Ros2(Vehicle):
         graph.subscribe(Bool, options.manual, lambda message: setattr(self, "_manual", message.data))
         graph.subscribe(CameraInfo, options.camera_info, partial(setattr, self, "_camera_info"))
         graph.subscribe(BatteryState, options.battery_state, self._note_battery)
+        graph.subscribe(Imu, options.imu, self._note_force, depth=5)
         for sensor, topic in self._range_topics.items():
             graph.subscribe(Range, topic, partial(self._note_range, sensor, SenderClock()), depth=5)
         services = {Order.START: options.take_off, Order.LAND: options.land, Order.ABORT: options.abort}
@@ -171,6 +174,10 @@ class Ros2(Vehicle):
         known = message.percentage > 0 or (message.percentage == 0 and self._battery is not None)
         self._battery = min(message.percentage / self._full_charge, 1.0) if known else None
 
+    def _note_force(self, message: Imu) -> None:
+        force = message.linear_acceleration
+        self._forces = [*self._forces[-FORCES_KEPT:], (force.x, force.y, force.z)]
+
     def _note_range(self, sensor: int, sensor_clock: SenderClock, message: Range) -> None:
         when = sensor_clock.when(seconds(message.header.stamp), self.clock())
         self._ranges.append(RangeReading(when, sensor, message.range))
@@ -186,6 +193,9 @@ class Ros2(Vehicle):
         if self._climb_asked > -STALLED_DESCENT or abs(sample.velocity[2]) > STALLED_SPEED:
             self._moving_at = sample.time
         self._landed = not armed or sample.time - self._moving_at > STALLED_FOR
+        if forces := self._forces:  # Their mean, so that vibration is not taken for a jolt.
+            x, y, z = (sum(axis) / len(forces) for axis in zip(*forces, strict=True))
+            sample, self._forces = replace(sample, specific_force=(x, y, z)), []
         self._telemetry.append(
             replace(
                 sample, armed=armed, landed=self._landed, authority=self._authority, battery=self._battery

@@ -17,7 +17,7 @@ pytest.importorskip("rclpy")
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.qos import qos_profile_sensor_data
-from sensor_msgs.msg import BatteryState, CameraInfo, Image, Range
+from sensor_msgs.msg import BatteryState, CameraInfo, Image, Imu, Range
 from std_msgs.msg import Bool, String
 from std_srvs.srv import SetBool, Trigger
 
@@ -175,6 +175,11 @@ def test_jumps_are_counted_and_nonsense_is_dropped(driver):
     command_until(vehicle, None, lambda sample: seen.append(sample) or sample.position[0] == 50)
     assert {sample.position[0] for sample in seen} <= {0, 50}
     assert seen[-1].reset_count == before + 1
+
+
+def test_an_accelerometer_joins_the_odometry(driver):
+    driver.stream("imu", Imu()).linear_acceleration.z = 8.0
+    assert next_sample(driver.connect(), lambda sample: sample.specific_force).specific_force == (0, 0, 8)
 
 
 def test_batteries_as_drivers_really_fill_them_and_ranges(driver):
