@@ -43,6 +43,11 @@ class Ray:
         return abs(horizontal(self.axis)) * (min(self.length, OVERHEAD / rise) if rise > 0 else self.length)
 
 
+def is_fault(distance: float) -> bool:
+    """Minus infinity is no fault: it is how ROS says that something is too near to measure."""
+    return math.isnan(distance) or -math.inf < distance <= 0
+
+
 class Beam:
     def __init__(self, finder: RangefinderSettings) -> None:
         self.finder = finder
@@ -58,7 +63,7 @@ class Beam:
     def add(self, reading: RangeReading, world_from_body: Pose, floor: float) -> list[Ray]:
         """The rays that it confirms, oldest first. `floor` is the height of the ground or the pad."""
         distance = reading.distance
-        if math.isnan(distance) or -math.inf < distance <= 0 or reading.time <= self.heard_at:
+        if is_fault(distance) or reading.time <= self.heard_at:
             return []
         self.heard_at = reading.time
         start = world_from_body.apply(self.finder.position)

@@ -19,7 +19,9 @@ CIRCLE_POINTS = 72
 
 def from_above(motion: Motion, obstacles: list[Outline]) -> Chart:
     tracks = _tracks(motion, np.eye(3)[:, :2])
-    return Chart("From above", "east, m", "north, m", tracks, equal=True, shapes=obstacles)
+    return Chart(
+        "From above", "east, m", "north, m", tracks, equal=True, shapes=obstacles, wide=bool(obstacles)
+    )
 
 
 def from_the_side(motion: Motion, wide: bool) -> Chart:

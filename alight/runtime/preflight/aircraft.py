@@ -12,6 +12,7 @@ from alight.errors import InputError
 from alight.messages import Frame, Sighting, Telemetry
 from alight.perception.camera import CameraModel
 from alight.perception.layout import tag_corners
+from alight.perception.ranging.beam import NO_RETURN, is_fault
 from alight.runtime.preflight.watch import Watched, watch
 from alight.vehicles.vehicle import Finding
 
@@ -71,10 +72,12 @@ def _rangefinders(watched: Watched, mission: Mission) -> Iterator[Finding]:
     for sensor in range(len(mission.rangefinders)):
         distances = [reading.distance for reading in watched.ranges if reading.sensor == sensor]
         subject = f"rangefinders.{sensor}"
-        if distances:
-            yield Finding(
-                subject, "ok", f"{len(distances) / watched.seconds:.0f} Hz, now {distances[-1]:.2f} m"
-            )
+        if working := [distance for distance in distances if not is_fault(distance)]:
+            no_echo = 0 < working[-1] < NO_RETURN or working[-1] >= mission.rangefinders[sensor].max
+            latest = "nothing in range" if no_echo else f"now {working[-1]:.2f} m"
+            yield Finding(subject, "ok", f"{len(working) / watched.seconds:.0f} Hz, {latest}")
+        elif distances:
+            yield Finding(subject, "failure", "it reads only zero, as a stuck sensor does")
         else:
             yield Finding(subject, "failure", "no readings come from a sensor that points this way")
 
