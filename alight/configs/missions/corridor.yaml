@@ -7,8 +7,8 @@ search:
   speed: 3
   path: [[0, 0], [400, 0]]
 sim:
-  platform: {speed: 1, lead: 46}
+  platform: {speed: 1, lead: 29}
   obstacles:
-    - {kind: wall, position: [12, 0.5], width: 4}
-    - {kind: pole, position: [26, 0], width: 0.4}
-    - {kind: wall, position: [54, -0.3], width: 3, velocity: [-0.5, 0]}
+    - {kind: wall, position: [15, -0.3], width: 3, velocity: [-0.5, 0]}
+    - {kind: pole, position: [17, 0], width: 0.4}
+    - {kind: wall, position: [27, 0.5], width: 4}

@@ -80,7 +80,7 @@ class Avoidance:
             return setpoint
         beam = gaze.nearest(course)
         fastest = min(abs(course), self.governor.speed_within(self.surroundings.sight[beam])) if beam else 0.0
-        fastest *= gaze.share_in_view(course)
+        fastest = min(fastest, gaze.speed_in_bend(course)) * gaze.share_in_view(course)
         if fastest < abs(course):
             setpoint = restrained(setpoint, course / abs(course), fastest)
         return replace(setpoint, yaw_rate=gaze.sweep(course, now.time))

@@ -16,6 +16,10 @@ SWEEP_PERIOD = 2.0
 WIDEST_SWEEP = 0.25
 SWEEP_AHEAD, SWEEP_AHEAD_TIME = 1.5, 1.5
 """The sweep spans the vehicle's berth at this distance plus so many seconds of flight."""
+SETTLING_TIME = 1.2
+"""The bend is how far the course has turned in about this many seconds."""
+LEAD, SHARPEST_BEND = 0.8, 1.5
+SPEED_IN_A_BEND, BEND_AT_ONE_MPS = 1.8, 0.55
 IN_VIEW, OUT_OF_VIEW = math.radians(30), math.radians(55)
 
 
@@ -26,6 +30,7 @@ class Gaze:
         self._level = {beam: bearing_of(beam) for beam in surroundings.beams if beam.way == "level"}
         self._heading: float | None = None
         self._still_to_turn = self._yaw_rate = self._dt = 0.0
+        self._settled = 0.0
 
     @property
     def fitted(self) -> bool:
@@ -50,19 +55,34 @@ class Gaze:
     def share_in_view(self, bearing: complex) -> float:
         return clip((OUT_OF_VIEW - abs(self.error(bearing))) / (OUT_OF_VIEW - IN_VIEW), 0.0, 1.0)
 
+    def speed_in_bend(self, course: complex) -> float:
+        """A bend brings space into the way that the beam has not yet had time to sweep."""
+        bend = abs(self._bend(course))
+        return max(SPEED_IN_A_BEND, BEND_AT_ONE_MPS / bend) if bend else math.inf
+
     def hold(self, bearing: complex) -> float:
         """The yaw rate."""
-        error = self.error(bearing)
-        rate = TURN_GAIN * (error - self._still_to_turn) if math.isfinite(error) else 0.0
-        change = TURN_ACCELERATION * self._dt
-        return clip(clip(rate, self._yaw_rate - change, self._yaw_rate + change), -FASTEST_TURN, FASTEST_TURN)
+        self._settled = cmath.phase(bearing)
+        return self._steer(bearing)
 
     def sweep(self, course: complex, time: float) -> float:
         """The beam is far narrower than the vehicle, so it is swung from side to side of the course."""
         swing = min(WIDEST_SWEEP, self._berth / (SWEEP_AHEAD + SWEEP_AHEAD_TIME * abs(course)))
         rate = math.tau / SWEEP_PERIOD
         smoothed_away = math.hypot(1, rate / TURN_GAIN)
-        return self.hold(course * direction(swing * smoothed_away * math.sin(rate * time)))
+        bend = self._bend(course)
+        self._settled += bend * self._dt / SETTLING_TIME
+        lead = LEAD * bend * max(0.0, 1 - abs(bend) / SHARPEST_BEND)
+        return self._steer(course * direction(lead + swing * smoothed_away * math.sin(rate * time)))
+
+    def _steer(self, bearing: complex) -> float:
+        error = self.error(bearing)
+        rate = TURN_GAIN * (error - self._still_to_turn) if math.isfinite(error) else 0.0
+        change = TURN_ACCELERATION * self._dt
+        return clip(clip(rate, self._yaw_rate - change, self._yaw_rate + change), -FASTEST_TURN, FASTEST_TURN)
+
+    def _bend(self, course: complex) -> float:
+        return wrap_angle(cmath.phase(course) - self._settled)
 
     def _turn(self, beam: Beam, bearing: complex) -> float:
         return cmath.phase(bearing / direction(self._heading or 0.0) / self._level[beam])
