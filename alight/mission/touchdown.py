@@ -19,7 +19,7 @@ STEADY_SLIP, UNSAFE_SLIP, DESPERATE_SLIP = 0.2, 0.3, 0.42
 STEADY_MISS = 0.4
 """As a share of `landing.max_miss`."""
 REACTION_TIME = 0.22
-NO_RETURN_TIME, SURE_RETURN_TIME = 0.01, 0.12
+NO_RETURN_TIME, SURE_RETURN_TIME = 0.04, 0.12
 """Seconds before contact, on top of the command delay. Between the two, a climb may come too late."""
 SLOWEST_SINK = 0.6
 """The share of the touchdown speed that is reckoned with while the vehicle sinks more slowly."""
