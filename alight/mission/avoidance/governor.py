@@ -9,7 +9,7 @@ from functools import partial
 from alight.configs.settings import Settings
 from alight.control.braking.brake import Approach, Brake, find_brake, speed_to_stop_within
 from alight.control.tuning import response_lag
-from alight.frames import GRAVITY, along, direction, horizontal
+from alight.frames import GRAVITY, along, clip, direction, horizontal
 from alight.messages import Capabilities, Setpoint, VehicleState
 from alight.perception.ranging.beam import Beam
 from alight.perception.ranging.surroundings import Surroundings
@@ -43,6 +43,7 @@ class Governor:
         self.hindered = False
         """Whether the last setpoint was held back by an obstacle or a stale range finder."""
         self._settings = settings
+        self._width = self.berth
         self._surroundings = surroundings
         brake = partial(find_brake(settings.braking.controller), settings, capabilities)
         self._level: dict[Watch | Beam, Brake] = defaultdict(partial(brake, "level"))
@@ -63,6 +64,13 @@ class Governor:
         """`course` is the velocity that a cruise is easing toward, with a beam turned to look that way."""
         self.blocked, self.hindered = None, False
         surroundings, nose = self._surroundings, direction(vehicle.heading)
+        position = horizontal(vehicle.position)
+        nearest = min(
+            (point - position for point, _ in surroundings.memory.points), key=abs, default=math.inf
+        )
+        # A pilot who has stopped just inside the berth of a wall must still be able to slide along it.
+        sliding = clip(abs(nearest) - SLACK / 2, self.berth - SLACK, self.berth)
+        self._width = sliding if course is None else self.berth
         for beam in surroundings.beams:
             if beam.way != "level":
                 continue
@@ -76,7 +84,7 @@ class Governor:
                 setpoint = self._brake(beam, setpoint, bearing, setpoint.velocity, vehicle, dt)
         if not surroundings.memory.points:
             return setpoint
-        if threat := self._threat(horizontal(vehicle.position)):
+        if threat := self._threat(nearest):
             setpoint = self._brake(Watch.THREAT, setpoint, threat, setpoint.velocity, vehicle, dt)
         wanted, flown = course or setpoint.velocity, horizontal(vehicle.velocity)
         if abs(flown) > STOPPED and along(wanted, flown / abs(flown)) <= SAME_WAY * abs(wanted):
@@ -116,12 +124,11 @@ class Governor:
         )
         return gap - self._settings.vehicle.gear_height
 
-    def _threat(self, position: complex) -> complex:
+    def _threat(self, nearest: complex) -> complex:
         """The bearing of what is already too near, or else of what is coming on."""
         memory = self._surroundings.memory
-        offset = min((point - position for point, _ in memory.points), key=abs)
-        if 0 < abs(offset) < self.berth:
-            return offset / abs(offset)
+        if 0 < abs(nearest) < self.berth:
+            return nearest / abs(nearest)
         return -memory.oncoming / abs(memory.oncoming) if memory.oncoming else 0j
 
     def _brake(
@@ -133,8 +140,8 @@ class Governor:
         vehicle: VehicleState,
         dt: float,
     ) -> Setpoint:
-        travel, velocity = self._surroundings.memory.room(horizontal(vehicle.position), bearing, self.berth)
-        gap = travel + self.berth - self._settings.vehicle.radius
+        travel, velocity = self._surroundings.memory.room(horizontal(vehicle.position), bearing, self._width)
+        gap = travel + self._width - self._settings.vehicle.radius
         oncoming, speed = max(-along(velocity, bearing), 0.0), along(wanted, bearing)
         closing = along(horizontal(vehicle.velocity), bearing) + oncoming
         limit = self._level[watch].limit(Approach(gap, closing, speed + oncoming, dt)) - oncoming

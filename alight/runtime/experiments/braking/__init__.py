@@ -109,10 +109,10 @@ def _comparison_claims(results: Results) -> Iterator[Claim]:
 def _solid_claims(corner: Run, oncoming: dict[float, Run], row: Run) -> Iterator[Claim]:
     east, north, _ = corner.places[-1]
     yield Claim(
-        "With two beams it stops within 2 m of a wall ahead, then of one to the left, touching neither",
+        "With two beams it stops within 1.5 m of a wall ahead, then of one to the left, touching neither",
         "5 of 5",
         f"closest {corner.clearance:.2f} m",
-        corner.clearance > 0 and min(east, north) > solid.WALL - 2,
+        corner.clearance > 0 and min(east, north) > solid.WALL - 1.5,
     )
     yield Claim(
         "It is not hit by obstacles that come on at 0.25 and 0.5 m/s",
