@@ -7,6 +7,9 @@ from alight.mission.situation import Situation
 
 PLATFORM_BERTH = 2.0
 """Metres between the vehicle on the ground and the platform's path, on top of their own sizes."""
+COURSE_DOUBT = 0.15
+"""The berth widens by this much for each metre along that path, whose bearing is only an estimate."""
+MOST_DOUBT = 8.0
 PATH_AHEAD = 30.0
 """Seconds of the platform's path that are kept clear of."""
 ARRIVED = 0.4
@@ -24,8 +27,9 @@ def clear_of_platform(now: Situation, spot: complex) -> complex:
     pad = now.last_known_pad
     if not pad:
         return spot
-    berth = PLATFORM_BERTH + max(now.settings.pad.size) / 2 + now.settings.vehicle.radius
     nearest = _nearest_on_path(pad, spot)
+    doubt = min(MOST_DOUBT, COURSE_DOUBT * abs(nearest - horizontal(pad.position)))
+    berth = PLATFORM_BERTH + doubt + max(now.settings.pad.size) / 2 + now.settings.vehicle.radius
     away = spot - nearest
     if abs(away) >= berth:
         return spot
