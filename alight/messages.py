@@ -28,6 +28,8 @@ class Capabilities:
     """Acceleration that its own loop asks for each m/s of horizontal velocity error."""
     tilt_lag: float = 0.15
     climb_lag: float = 0.25
+    stopping_time: float = 0.04
+    """How long before contact a full climb must reach it, for its feet to stay off the deck."""
     command_delay: float = 0.03
     telemetry_period: float = 0.02
     camera_levelled: bool = False

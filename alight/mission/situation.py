@@ -21,6 +21,7 @@ from alight.messages import (
 from alight.mission.avoidance.avoidance import Avoidance
 from alight.mission.contact import ContactSense
 from alight.mission.fence import Fence
+from alight.mission.rhythm import Rhythm
 from alight.mission.route import Route
 from alight.mission.script import Script
 from alight.mission.search import plan_search
@@ -53,6 +54,7 @@ class Situation:
         self.estimator = PadEstimator(settings.camera, self.odometry, capabilities.telemetry_period)
         self.loop = VelocityLoop(settings, capabilities)
         self.contact = ContactSense(capabilities.climb_lag)
+        self.rhythm = Rhythm()
         self._script = Script(settings.script)
 
         self.time = -math.inf
@@ -158,6 +160,7 @@ class Situation:
             return
         if self.pad.unseen_for < SIGHT_FOR_LEARNING:
             self.last_known_pad = self.pad
+            self.rhythm.watch(horizontal(self.pad.acceleration), self.dt)
         gear, reach = self.settings.vehicle.gear_height, FOOT_REACH * self.settings.vehicle.radius
         # Here the steady lean stands in for the attitude, since the feet swing against every correction.
         lean = self.loop.disturbance.lean + horizontal(self.pad.acceleration)

@@ -19,8 +19,10 @@ STEADY_SLIP, UNSAFE_SLIP, DESPERATE_SLIP = 0.2, 0.3, 0.42
 STEADY_MISS = 0.4
 """As a share of `landing.max_miss`."""
 REACTION_TIME = 0.22
-NO_RETURN_TIME, SURE_RETURN_TIME = 0.04, 0.12
-"""Seconds before contact, on top of the command delay. Between the two, a climb may come too late."""
+SURE_RETURN_TIME = 0.12
+"""Seconds before contact, on top of the command delay, after which a climb may come too late."""
+LULL_NEEDED = 0.9
+"""From committing to contact, and from a manoeuvre to its being noticed."""
 SLOWEST_SINK = 0.6
 """The share of the touchdown speed that is reckoned with while the vehicle sinks more slowly."""
 BLIND_AT_CONTACT = 0.65
@@ -37,6 +39,7 @@ def steady_over_pad(now: Situation) -> bool:
         pad_in_sight(now)
         and miss < STEADY_MISS * now.settings.landing.max_miss
         and slip < STEADY_SLIP
+        and _in_a_lull(now)
         and not safety.objection_to_deck(now)
     )
 
@@ -59,7 +62,7 @@ def contact_would_be_unsafe(now: Situation) -> str:
     if not now.pad:
         return "the pad was lost"
     time_to_climb = _time_to_contact(now) - now.capabilities.command_delay
-    if time_to_climb < NO_RETURN_TIME:
+    if time_to_climb < now.capabilities.stopping_time:
         return ""
     miss, slip = _errors_at_contact(now)
     if time_to_climb < SURE_RETURN_TIME and slip < DESPERATE_SLIP:
@@ -111,6 +114,11 @@ def calm_for_contact(now: Situation) -> float:
         return 0.0
     too_late = now.capabilities.command_delay + CALM_IN_LAGS * now.capabilities.tilt_lag
     return MOST_CALM * clip((too_late - _time_to_contact(now)) / CALM_RAMP + 1, 0.0, 1.0)
+
+
+def _in_a_lull(now: Situation) -> bool:
+    """A vehicle that is slow to break off cannot answer a late manoeuvre, so it waits for one to pass."""
+    return now.capabilities.stopping_time < SURE_RETURN_TIME or now.rhythm.lull > LULL_NEEDED
 
 
 def _in_last_metres(now: Situation) -> bool:

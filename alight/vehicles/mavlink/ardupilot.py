@@ -102,6 +102,7 @@ class ArduPilot(MavlinkVehicle):
             # A jerk limit adds the time that a typical change of acceleration takes.
             tilt_lag=0.11 + 1.2 / parameters["PSC_JERK_XY"],
             climb_lag=0.22 + 1 / climb_jerk(parameters),
+            stopping_time=Capabilities().stopping_time + math.sqrt(0.4 / climb_jerk(parameters)),
             command_delay=0.05,
         )
 

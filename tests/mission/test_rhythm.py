@@ -1,0 +1,33 @@
+import math
+
+import pytest
+
+from alight.mission.rhythm import Rhythm
+
+
+def watched(acceleration_at, seconds):
+    rhythm = Rhythm()
+    for tick in range(round(seconds * 50)):
+        rhythm.watch(acceleration_at(tick / 50), 0.02)
+    return rhythm
+
+
+def weaving(time):
+    return 0.8j if time // 2.5 % 2 else -0.8j
+
+
+@pytest.mark.parametrize("seconds", [5.5, 6.5, 9.0])
+def test_after_two_manoeuvres_the_lull_is_what_is_left_of_their_interval(seconds):
+    assert watched(weaving, seconds).lull == pytest.approx(2.5 - seconds % 2.5, abs=0.05)
+
+
+def test_one_manoeuvre_promises_no_lull():
+    assert watched(weaving, 3.0).lull <= 0
+
+
+def test_a_steady_turn_is_no_manoeuvre_once_it_has_been_watched():
+    def circling(time):
+        return 1.8 * math.e ** (0.42j * time)
+
+    assert watched(circling, 3.0).lull <= 0
+    assert watched(circling, 6.5).lull == math.inf
