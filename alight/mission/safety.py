@@ -9,6 +9,7 @@ STALE_AFTER = 0.5
 SILENCE = 0.1
 LONGEST_VIDEO_DELAY = 0.7
 SLOWEST_TELEMETRY = 10
+FASTEST_DECK = 19.5
 MOST_LEAN = 0.9
 DECLINE_AFTER = 10.0
 """Seconds for which a deck is followed in the hope that it becomes fit to land on."""
@@ -80,6 +81,8 @@ def objection_to_deck(now: Situation) -> str:
         )
     if speed > now.max_speed:
         return f"the deck moves at {speed:.1f} m/s, faster than the vehicle or safety.max_speed allows"
+    if speed > FASTEST_DECK:
+        return f"the deck moves at {speed:.1f} m/s, and landings are safe only up to {FASTEST_DECK:g} m/s"
     if abs(now.loop.disturbance.lean) > MOST_LEAN * now.loop.most_thrust:
         return "holding station against the air leaves no tilt to spare for a landing"
     if now.capabilities.telemetry_period > 1 / SLOWEST_TELEMETRY and not now.capabilities.camera_levelled:

@@ -83,6 +83,11 @@ def test_video_too_late_to_land_by_is_declined():
     assert_landed_elsewhere(Flight("laggy", {"sim.camera.latency": 0.8}), "late")
 
 
+def test_a_deck_past_the_envelope_is_declined():
+    flight = Flight("highway", {"sim.platform.speed": 21, "search.speed": 23, "sim.drag_scale": 0.7})
+    assert_landed_elsewhere(flight, "safe only up to")
+
+
 def test_it_can_land_with_the_nose_to_the_top_of_the_pad():
     _, truth = Flight("road", {"landing.align_heading": True}).ticks[-1]
     nose = (truth.world_from_pad.inverse() @ truth.world_from_body).apply((1, 0, 0))
