@@ -55,4 +55,6 @@ def clear_of_deck(now: Situation) -> bool:
 
 def ready_to_try_again(now: Situation) -> bool:
     waited = pad_in_sight(now) or now.in_mode_for > LOST_WHILE_LANDING
-    return waited and clear_of_deck(now) and safety.telemetry_flowing(now)
+    # While sightings disagree, the height that says that it is clear may be wrong too.
+    believable = now.pad is None or now.pad.discord < TOO_MUCH_DISCORD
+    return waited and believable and clear_of_deck(now) and safety.telemetry_flowing(now)

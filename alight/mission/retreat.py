@@ -14,6 +14,7 @@ PATH_AHEAD = 30.0
 """Seconds of the platform's path that are kept clear of."""
 ARRIVED = 0.4
 AT_REST = 0.3
+DESCENT_UNDER_WAY = 0.6
 BOUNCE_TIME = 0.2
 FALLING = 0.7
 
@@ -68,7 +69,9 @@ def landed(now: Situation) -> bool:
 
 def feels_ground(now: Situation) -> bool:
     """A land detector takes a second or two, in which pushing against friction could roll it over."""
-    return not now.capabilities.lands_itself and (now.contact.jolted or now.contact.stalled)
+    descending = now.in_mode_for > DESCENT_UNDER_WAY and not now.capabilities.lands_itself
+    settled = abs(now.landing_spot - now.position) < 2 * ARRIVED
+    return descending and settled and (now.contact.jolted or now.contact.stalled)
 
 
 def still_falling(now: Situation) -> bool:

@@ -61,6 +61,9 @@ def abort(_flight, seen):
 def assert_landed_elsewhere(flight, reason):
     assert (flight.ending.outcome, flight.score.verdict) == (Outcome.LANDED_ELSEWHERE, "safe")
     assert reason in flight.ending.reason
+    assert all(
+        truth.world_from_body.position[2] < 0.4 for now, truth in flight.ticks if now.mode == "touchdown"
+    )
 
 
 SCENARIOS = "still rover road highway roundabout erratic crossing gale ship laggy murky shaky"
