@@ -1,13 +1,12 @@
 """How the vehicle flies in each state. Each mode alone decides yaw while it lasts."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from alight.control.guidance.choices import find_guidance
 from alight.frames import clip, direction, horizontal, shorten
 from alight.messages import Request, Setpoint, Sticks
 from alight.mission import landing, retreat, rules, safety, touchdown
+from alight.mission.pursuit import Pursuit
 from alight.mission.route import BRAKING, Route, velocity_toward
 from alight.mission.situation import Situation
 
@@ -22,12 +21,6 @@ GROUND_DESCENT = 0.4
 SLOW_DESCENT_BELOW = 2.5
 PRESSURE = 1.5
 """The descent asked for once down. It takes the weight off the rotors, as a land detector needs to see."""
-SOFTENING_LEAN = 7.5
-SOFTEST = 0.5
-PROBE_YAW_RATE = 0.6
-PROBE_PERIOD = 1.4
-CLIMB_TO_REACQUIRE_AFTER = 1.0
-REACQUIRE_RATE = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,20 +32,18 @@ class Intent:
 class Modes:
     def __init__(self, now: Situation) -> None:
         self.now = now
-        self._guidance_class = find_guidance(now.settings.landing.controller)
-        self._guidance = self._guidance_class(now.settings, now.capabilities)
-        self._approach_height = 0.0
+        self._pursuit = pursuit = Pursuit(now)
         self._anchor = self._wanted_spot = 0j
         self._return_altitude = 0.0
         self._behaviours: dict[str, Callable[[], Intent | None]] = {
             "preflight": self._preflight,
             rules.TAKEOFF: self._take_off,
             rules.EXPLORE: self._explore,
-            rules.APPROACH: lambda: self._track(self._approach_height),
+            rules.APPROACH: lambda: self._track(pursuit.approach_height),
             rules.FOLLOW: lambda: self._track(now.follow_height),
-            rules.DESCEND: self._descend,
-            rules.FINAL: self._final,
-            rules.GO_AROUND: self._climb_clear,
+            rules.DESCEND: lambda: Intent(pursuit.descend()),
+            rules.FINAL: lambda: Intent(pursuit.final()),
+            rules.GO_AROUND: lambda: Intent(pursuit.climb_clear()),
             rules.BRAKE: self._avoid,
             rules.SIDESTEP: self._avoid,
             rules.MANUAL: self._manual,
@@ -72,8 +63,7 @@ class Modes:
         velocity = horizontal(now.vehicle.velocity)
         self._anchor = now.position + velocity * abs(velocity) / (2 * BRAKING)
         if state == rules.APPROACH:
-            self._guidance = self._guidance_class(now.settings, now.capabilities)
-            self._approach_height = max(now.height, now.follow_height)
+            self._pursuit.begin()
         elif state == rules.RETURN:
             self._wanted_spot = retreat.rally_point(now)
             self._return_altitude = max(now.altitude, now.plan.altitude)
@@ -103,7 +93,7 @@ class Modes:
     def _explore(self) -> Intent:
         now = self.now
         if not landing.clear_of_deck(now):
-            return self._climb_clear()
+            return Intent(self._pursuit.climb_clear())
         if now.route.finished and now.plan.repeats:
             now.route = Route(now.position, now.plan.points, now.settings.search.speed)
         return Intent(self._cruise(now.route.velocity(now.position), now.plan.altitude))
@@ -121,33 +111,7 @@ class Modes:
         return Intent(Setpoint(velocity, 0j, climb_rate, sticks.yaw_rate))
 
     def _track(self, height: float) -> Intent:
-        now = self.now
-        if not now.pad:
-            return self._hold()
-        setpoint = self._steer(height)
-        if now.pad.unseen_for > CLIMB_TO_REACQUIRE_AFTER:
-            climb_rate = clip(CLIMB_GAIN * (now.plan.altitude - now.altitude), 0.0, REACQUIRE_RATE)
-            setpoint = replace(setpoint, climb_rate=climb_rate)
-        elif not now.estimator.delay_settled:
-            # A wag of the nose shows how late the video is, without moving the vehicle off the pad.
-            phase = math.tau * now.time_spent[rules.TRACK] / PROBE_PERIOD
-            setpoint = replace(setpoint, yaw_rate=PROBE_YAW_RATE * math.cos(phase))
-        return Intent(setpoint)
-
-    def _descend(self) -> Intent:
-        now = self.now
-        setpoint = self._steer(None)
-        if now.pad and not touchdown.steady_over_pad(now):
-            waiting = self._deck_climb_rate() + 2.0 * (touchdown.FINAL_HEIGHT - now.height)
-            setpoint = replace(setpoint, climb_rate=max(setpoint.climb_rate, waiting))
-        return Intent(setpoint)
-
-    def _final(self) -> Intent:
-        now = self.now
-        # A leaning vehicle meets the deck with two feet and bounces, and the wind takes it while it is up.
-        softer = max(SOFTEST, 1 - abs(now.loop.disturbance.lean) / SOFTENING_LEAN)
-        climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed * softer
-        return Intent(replace(self._steer(None), climb_rate=climb_rate))
+        return Intent(self._pursuit.track(height)) if self.now.pad else self._hold()
 
     def _touch_down(self) -> Intent | None:
         now = self.now
@@ -156,25 +120,15 @@ class Modes:
         over_pad = now.on_pad and now.pad is not None
         forced = over_pad and now.settings.touchdown.motor_stop == "forced"
         if over_pad and now.capabilities.lands_itself and not (forced and touchdown.signs_of_contact(now)):
-            return Intent(replace(self._steer(None), climb_rate=-GROUND_DESCENT), Request.LAND)
+            return Intent(replace(self._pursuit.steer(None), climb_rate=-GROUND_DESCENT), Request.LAND)
         riding = Setpoint(horizontal(now.vehicle.velocity), 0j, -PRESSURE)
         return Intent(riding, Request.STOP_MOTORS if forced else Request.DISARM)
-
-    def _climb_clear(self) -> Intent:
-        """Straight up off the deck. It uses no guidance, since the guidance may be what failed."""
-        now = self.now
-        if not now.pad:
-            return Intent(Setpoint(climb_rate=REACQUIRE_RATE))
-        velocity = horizontal(now.pad.velocity) + velocity_toward(now.offset, now.max_speed)
-        urgency = clip(1 - now.height / landing.GO_AROUND_HEIGHT, 0.25, 1.0)
-        climb_rate = max(0.0, self._deck_climb_rate()) + urgency * now.capabilities.max_climb
-        return Intent(Setpoint(velocity, horizontal(now.pad.acceleration), climb_rate))
 
     def _hold(self) -> Intent:
         now = self.now
         if not landing.clear_of_deck(now):
             self._anchor = now.position
-            return self._climb_clear()
+            return Intent(self._pursuit.climb_clear())
         altitude = now.altitude if now.telemetry.landed else max(now.altitude, now.plan.altitude)
         return Intent(self._go_to(self._anchor, altitude))
 
@@ -197,16 +151,6 @@ class Modes:
         return Intent(
             replace(setpoint, climb_rate=climb_rate, yaw_rate=0.0), Request.LAND if lands_itself else None
         )
-
-    def _steer(self, hold_height: float | None) -> Setpoint:
-        now = self.now
-        declined = safety.landing_wanted(now) and safety.objection_to_deck(now)
-        now.declined_for = now.declined_for + now.dt if declined else 0.0
-        return self._guidance.steer(now.chase(hold_height))
-
-    def _deck_climb_rate(self) -> float:
-        pad = self.now.pad
-        return pad.velocity[2] + pad.acceleration[2] * self.now.capabilities.climb_lag if pad else 0.0
 
     def _go_to(self, point: complex, altitude: float) -> Setpoint:
         now = self.now

@@ -1,0 +1,78 @@
+"""How the vehicle flies relative to the pad: after it, down to it, and up off it."""
+
+import math
+from dataclasses import replace
+
+from alight.control.guidance.choices import find_guidance
+from alight.frames import clip, horizontal
+from alight.messages import Setpoint
+from alight.mission import landing, rules, safety, touchdown
+from alight.mission.route import velocity_toward
+from alight.mission.situation import Situation
+
+SOFTENING_LEAN = 7.5
+SOFTEST = 0.5
+PROBE_YAW_RATE = 0.6
+PROBE_PERIOD = 1.4
+CLIMB_TO_REACQUIRE_AFTER = 1.0
+REACQUIRE_RATE = 1.0
+
+
+class Pursuit:
+    def __init__(self, now: Situation) -> None:
+        self.now = now
+        self._guidance_class = find_guidance(now.settings.landing.controller)
+        self.begin()
+
+    def begin(self) -> None:
+        now = self.now
+        self._guidance = self._guidance_class(now.settings, now.capabilities)
+        self.approach_height = max(now.height, now.follow_height)
+
+    def track(self, height: float) -> Setpoint:
+        now = self.now
+        assert now.pad
+        setpoint = self.steer(height)
+        if now.pad.unseen_for > CLIMB_TO_REACQUIRE_AFTER:
+            climb_rate = clip(now.plan.altitude - now.altitude, 0.0, REACQUIRE_RATE)
+            setpoint = replace(setpoint, climb_rate=climb_rate)
+        elif not now.estimator.delay_settled:
+            # A wag of the nose shows how late the video is, without moving the vehicle off the pad.
+            phase = math.tau * now.time_spent[rules.TRACK] / PROBE_PERIOD
+            setpoint = replace(setpoint, yaw_rate=PROBE_YAW_RATE * math.cos(phase))
+        return setpoint
+
+    def descend(self) -> Setpoint:
+        now = self.now
+        setpoint = self.steer(None)
+        if now.pad and not touchdown.steady_over_pad(now):
+            waiting = self._deck_climb_rate() + 2.0 * (touchdown.FINAL_HEIGHT - now.height)
+            setpoint = replace(setpoint, climb_rate=max(setpoint.climb_rate, waiting))
+        return setpoint
+
+    def final(self) -> Setpoint:
+        now = self.now
+        # A leaning vehicle meets the deck with two feet and bounces, and the wind takes it while it is up.
+        softer = max(SOFTEST, 1 - abs(now.loop.disturbance.lean) / SOFTENING_LEAN)
+        climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed * softer
+        return replace(self.steer(None), climb_rate=climb_rate)
+
+    def climb_clear(self) -> Setpoint:
+        """Straight up off the deck. It uses no guidance, since the guidance may be what failed."""
+        now = self.now
+        if not now.pad:
+            return Setpoint(climb_rate=REACQUIRE_RATE)
+        velocity = horizontal(now.pad.velocity) + velocity_toward(now.offset, now.max_speed)
+        urgency = clip(1 - now.height / landing.GO_AROUND_HEIGHT, 0.25, 1.0)
+        climb_rate = max(0.0, self._deck_climb_rate()) + urgency * now.capabilities.max_climb
+        return Setpoint(velocity, horizontal(now.pad.acceleration), climb_rate)
+
+    def steer(self, hold_height: float | None) -> Setpoint:
+        now = self.now
+        declined = safety.landing_wanted(now) and safety.objection_to_deck(now)
+        now.declined_for = now.declined_for + now.dt if declined else 0.0
+        return self._guidance.steer(now.chase(hold_height))
+
+    def _deck_climb_rate(self) -> float:
+        pad = self.now.pad
+        return pad.velocity[2] + pad.acceleration[2] * self.now.capabilities.climb_lag if pad else 0.0
