@@ -44,6 +44,7 @@ class Shot(NamedTuple):
     """The body's motion at the instant of one exposure."""
 
     index: int  # type: ignore[assignment]
+    """Counts the frames sent before it. As on a real link, a blackout leaves no gap in the numbering."""
     time: float
     arrival_time: float
     position: Vec3
@@ -77,7 +78,8 @@ class SimulatedCamera:
         self._blackouts = _Blackouts(settings.blackout_every, stream(seed, "blackouts"))
         self._shaking = stream(seed, "vibration")
         self._first_time = self._timing.random() / settings.rate
-        self._last = Shot(-1, 0.0, 0.0, *_motion(RigidBody(1.0, (1.0, 1.0, 1.0))))
+        self._exposed = self._sent = 0
+        self._last_arrival = 0.0
         self._next_time = self._first_time
         self._before: tuple[float, tuple[Vec3, Vec3, Quaternion, Vec3]] | None = None
         self._on_the_way: DelayLine[Shot] = DelayLine()
@@ -91,18 +93,21 @@ class SimulatedCamera:
         settings, exposed, (start, was) = self._settings, self._next_time, before
         share = (exposed - start) / (time - start)
         delay = max(self.latency + self._timing.uniform(-settings.jitter, settings.jitter), 0.0)
-        self._last = shot = Shot(
-            self._last.index + 1,
+        self._last_arrival = max(exposed + delay, self._last_arrival + 1e-6)
+        shot = Shot(
+            self._sent,
             exposed,
-            max(exposed + delay, self._last.arrival_time + 1e-6),
+            self._last_arrival,
             lerp(was[0], now[0], share),
             lerp(was[1], now[1], share),
             blend(was[2], now[2], share),
             lerp(was[3], now[3], share),
         )
-        self._next_time = self._first_time + (shot.index + 1) / settings.rate
+        self._exposed += 1
+        self._next_time = self._first_time + self._exposed / settings.rate
         if not (self._blackouts.cover(exposed) or self.blind):
             self._on_the_way.put(shot.arrival_time, shot)
+            self._sent += 1
         return shot
 
     def newest(self) -> Shot | None:

@@ -1,5 +1,8 @@
 """Moves an airframe through the air and against the ground and the deck, with finer steps near them."""
 
+import math
+from dataclasses import replace
+
 from alight.frames import Pose, Vec3
 from alight.sim.airframe import Airframe
 from alight.sim.contact import LEG_TRAVEL, Gear
@@ -56,11 +59,18 @@ class Mechanics:
         if run_over or not self._gear.carry(deck if self._on_deck else GROUND, surface_from_body):
             self._collide(time, dt)
 
+    def _surfaces(self, deck: Surface) -> tuple[Surface, ...]:
+        """A deck that lies flat on the ground takes the ground's place while the vehicle is over it."""
+        if self._platform.highest >= LEG_TRAVEL:
+            return deck, GROUND
+        over_it = deck.spans(deck.pose.inverse().apply(self._body.position))
+        return (replace(deck, half_size=math.inf) if over_it else GROUND,)
+
     def _collide(self, time: float, dt: float) -> None:
         gear, referee = self._gear, self._referee
         self._resting = None
         touched = False
-        for surface in (self._platform.at(time), GROUND):
+        for surface in self._surfaces(self._platform.at(time)):
             surface_from_body = surface.pose.inverse() @ self._body.pose
             if surface_from_body.position[2] > gear.reach:
                 continue

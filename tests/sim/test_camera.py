@@ -45,6 +45,12 @@ def test_blackouts_have_the_benchmarks_length_and_frequency():
     assert np.median(blackouts) == pytest.approx(0.6, abs=0.12)
 
 
+def test_frame_numbers_do_not_tell_how_long_a_blackout_was():
+    arrived = [shot for shot, _ in shots("murky", 20)]
+    assert max(np.diff([shot.time for shot in arrived])) > 0.2
+    assert [shot.index for shot in arrived] == list(range(len(arrived)))
+
+
 def test_the_calibration_is_off_by_the_benchmarks_amounts():
     mission = load_mission("still")
     believed, camera = mission.camera.calibration, World(mission, 5).camera

@@ -134,3 +134,12 @@ def test_a_vehicle_that_stays_on_the_ground_can_be_run_over():
     world = exact_world("crossing", {"sim.platform.off_path": 0})
     world.advance_to(10)
     assert world.cut_short == "collided with the platform"
+
+
+@pytest.mark.parametrize("deck", [{"height": 0}, {"height": 0.002}, {"height": 0, "size": 0.25}])
+def test_a_pad_that_lies_on_the_ground_is_scored_as_the_pad(deck):
+    overrides = {f"sim.platform.{key}": value for key, value in deck.items()}
+    _, on_it = land(overrides=overrides, aside=0.1)
+    _, beside_it = land(overrides=overrides, aside=1)
+    assert (on_it.verdict, on_it.miss_m) == ("success", pytest.approx(0.1, abs=0.002))
+    assert (beside_it.verdict, beside_it.reason) == ("safe", "landed on the ground")
