@@ -9,8 +9,8 @@ from alight.messages import Capabilities, Command, Decision, Observation, Outcom
 from alight.mission.gate import gated
 from alight.mission.machine import MissionMachine
 from alight.mission.modes import Intent, Modes
-from alight.mission.rules import FAILSAFE
 from alight.mission.situation import Situation
+from alight.mission.states import DONE, FAILSAFE, PREFLIGHT
 from alight.mission.touchdown import calm_for_contact
 
 FAULTS_BEFORE_BLIND = 3
@@ -84,7 +84,7 @@ class Autopilot:
             raise ArithmeticError("a setpoint was not finite")
         if now.avoidance:
             setpoint = now.avoidance.limit(setpoint)
-        if now.mode != "preflight":
+        if now.mode != PREFLIGHT:
             setpoint = now.fence.limit(setpoint, now.vehicle)
         now.setpoint = setpoint
         dt = now.dt if now.in_free_flight else 0.0
@@ -103,6 +103,6 @@ class Autopilot:
         now.loop.fall_back()
         now.blind = self._faults >= FAULTS_BEFORE_BLIND
         if self._faults >= FAULTS_BEFORE_FAILING:
-            transition = Transition(now.time, now.mode, "done", now.fault)
-            return Decision("done", transition=transition, outcome=Outcome.FAILED, reason=now.fault)
+            transition = Transition(now.time, now.mode, DONE, now.fault)
+            return Decision(DONE, transition=transition, outcome=Outcome.FAILED, reason=now.fault)
         return Decision(now.mode)

@@ -1,6 +1,7 @@
 """The state diagram and the list of transitions in the docs, drawn from the table that flies."""
 
-from alight.mission.rules import RULES, STATES, Tree
+from alight.mission.rules import RULES
+from alight.mission.states import STATES, Tree
 
 
 def state_machine_page() -> str:

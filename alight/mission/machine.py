@@ -6,8 +6,9 @@ from typing import Any
 
 from transitions.extensions.nesting import HierarchicalMachine, NestedState
 
-from alight.mission.rules import RULES, STATES, Rule, Tree
+from alight.mission.rules import RULES, Rule
 from alight.mission.situation import Situation
+from alight.mission.states import STATES, Tree, lineage
 
 
 class _DottedState(NestedState):
@@ -16,12 +17,6 @@ class _DottedState(NestedState):
 
 class _Machine(HierarchicalMachine):
     state_cls = _DottedState
-
-
-def lineage(state: str) -> list[str]:
-    """A state's ancestors, outermost first, and the state itself."""
-    parts = state.split(".")
-    return [".".join(parts[: depth + 1]) for depth in range(len(parts))]
 
 
 def rules_in(state: str) -> list[Rule]:

@@ -9,6 +9,23 @@ from alight.mission import landing, retreat, rules, safety, touchdown
 from alight.mission.pursuit import Pursuit
 from alight.mission.route import BRAKING, Route, velocity_toward
 from alight.mission.situation import Situation
+from alight.mission.states import (
+    APPROACH,
+    BRAKE,
+    DESCEND,
+    EXPLORE,
+    FINAL,
+    FOLLOW,
+    GO_AROUND,
+    HOLD,
+    LAND_HERE,
+    MANUAL,
+    PREFLIGHT,
+    RETURN,
+    SIDESTEP,
+    TAKEOFF,
+    TOUCHDOWN,
+)
 
 CLIMB_GAIN = 1.5
 TAKEOFF_RATE = 2.5
@@ -36,21 +53,21 @@ class Modes:
         self._anchor = self._wanted_spot = 0j
         self._return_altitude = 0.0
         self._behaviours: dict[str, Callable[[], Intent | None]] = {
-            "preflight": self._preflight,
-            rules.TAKEOFF: self._take_off,
-            rules.EXPLORE: self._explore,
-            rules.APPROACH: lambda: self._track(pursuit.approach_height),
-            rules.FOLLOW: lambda: self._track(now.follow_height),
-            rules.DESCEND: lambda: Intent(pursuit.descend()),
-            rules.FINAL: lambda: Intent(pursuit.final()),
-            rules.GO_AROUND: lambda: Intent(pursuit.climb_clear()),
-            rules.BRAKE: self._avoid,
-            rules.SIDESTEP: self._avoid,
-            rules.MANUAL: self._manual,
-            rules.HOLD: self._hold,
-            rules.RETURN: self._return,
-            rules.LAND_HERE: self._land_here,
-            "touchdown": self._touch_down,
+            PREFLIGHT: self._preflight,
+            TAKEOFF: self._take_off,
+            EXPLORE: self._explore,
+            APPROACH: lambda: self._track(pursuit.approach_height),
+            FOLLOW: lambda: self._track(now.follow_height),
+            DESCEND: lambda: Intent(pursuit.descend()),
+            FINAL: lambda: Intent(pursuit.final()),
+            GO_AROUND: lambda: Intent(pursuit.climb_clear()),
+            BRAKE: self._avoid,
+            SIDESTEP: self._avoid,
+            MANUAL: self._manual,
+            HOLD: self._hold,
+            RETURN: self._return,
+            LAND_HERE: self._land_here,
+            TOUCHDOWN: self._touch_down,
         }
 
     def fly(self) -> Intent | None:
@@ -62,19 +79,19 @@ class Modes:
         now = self.now
         velocity = horizontal(now.vehicle.velocity)
         self._anchor = now.position + velocity * abs(velocity) / (2 * BRAKING)
-        if state == rules.APPROACH:
+        if state == APPROACH:
             self._pursuit.begin()
-        elif state == rules.RETURN:
+        elif state == RETURN:
             self._wanted_spot = retreat.rally_point(now)
             self._return_altitude = max(now.altitude, now.plan.altitude)
-        elif state == rules.LAND_HERE:
+        elif state == LAND_HERE:
             self._wanted_spot = now.fence.inside(self._anchor)
-        elif state == rules.BRAKE and now.avoidance:
+        elif state == BRAKE and now.avoidance:
             now.avoidance.detour.begin()
-        elif state == rules.SIDESTEP and now.avoidance:
+        elif state == SIDESTEP and now.avoidance:
             now.avoidance.detour.go_round()
-        if state != "touchdown":
-            now.on_pad = state == rules.FINAL
+        if state != TOUCHDOWN:
+            now.on_pad = state == FINAL
 
     def _preflight(self) -> Intent | None:
         now = self.now

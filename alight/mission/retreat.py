@@ -4,6 +4,7 @@ from alight.frames import along, clip, horizontal
 from alight.messages import PadEstimate
 from alight.mission import landing, safety
 from alight.mission.situation import Situation
+from alight.mission.states import RETURN
 
 PLATFORM_BERTH = 2.0
 """Metres between the vehicle on the ground and the platform's path, on top of their own sizes."""
@@ -60,7 +61,7 @@ def over_landing_spot(now: Situation) -> bool:
 
 def return_overdue(now: Situation) -> bool:
     speed = min(now.settings.search.speed, now.max_speed)
-    return now.time_spent["airborne.failsafe.return"] > 30 + 2 * now.settings.safety.rally_reach / speed
+    return now.time_spent[RETURN] > 30 + 2 * now.settings.safety.rally_reach / speed
 
 
 def landed(now: Situation) -> bool:

@@ -1,4 +1,4 @@
-"""The mission's states and transitions, as data. One table flies, draws the diagram and drives the tests.
+"""The mission's transitions, as data. One table flies, draws the diagram and drives the tests.
 
 At each tick the rules of the outermost state are tried first, in order, and the first that holds is taken. A
 rule is skipped inside the state that it leads to.
@@ -12,30 +12,36 @@ from alight.messages import Authority, Order, Outcome
 from alight.mission import landing, retreat, safety, touchdown
 from alight.mission.avoidance import conditions as avoidance
 from alight.mission.situation import Situation
+from alight.mission.states import (
+    AIRBORNE,
+    APPROACH,
+    AVOID,
+    BRAKE,
+    DESCEND,
+    DONE,
+    EXPLORE,
+    FAILSAFE,
+    FINAL,
+    FOLLOW,
+    GO_AROUND,
+    HANDED_OVER,
+    HOLD,
+    LAND,
+    LAND_HERE,
+    LINK_LOST,
+    MANUAL,
+    PREFLIGHT,
+    RETURN,
+    SIDESTEP,
+    TAKEOFF,
+    TOUCHDOWN,
+    TRACK,
+)
 
 Condition = Callable[[Situation], bool | str]
 """A condition that returns words gives the transition its reason."""
-Tree = dict[str, "Tree"]
 
 ARMING_TIME = 1.0
-
-STATES: Tree = {
-    "preflight": {},
-    "airborne": {
-        "takeoff": {},
-        "explore": {},
-        "track": {"approach": {}, "follow": {}},
-        "land": {"descend": {}, "final": {}, "go_around": {}},
-        "avoid": {"brake": {}, "sidestep": {}},
-        "manual": {},
-        "failsafe": {"hold": {}, "return": {}, "land_here": {}},
-    },
-    "link_lost": {},
-    "touchdown": {},
-    "done": {},
-    "handed_over": {},
-}
-"""A parent is entered at its first child."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,12 +112,12 @@ def sticks_released(now: Situation) -> bool:
 
 
 def stopped_on_pad(now: Situation) -> bool:
-    down = now.mode == "touchdown" or now.height < touchdown.LIFTED_HEIGHT
+    down = now.mode == TOUCHDOWN or now.height < touchdown.LIFTED_HEIGHT
     return safety.motors_stopped(now) and now.on_pad and down
 
 
 def stopped_on_ground(now: Situation) -> bool:
-    return safety.motors_stopped(now) and now.mode in ("airborne.failsafe.land_here", "touchdown")
+    return safety.motors_stopped(now) and now.mode in (LAND_HERE, TOUCHDOWN)
 
 
 def waited_on_deck(now: Situation) -> bool:
@@ -126,29 +132,23 @@ def hold_overdue(now: Situation) -> bool:
     return now.settings.safety.ground_landable and now.in_mode_for > 10
 
 
-TAKEOFF, EXPLORE, MANUAL = "airborne.takeoff", "airborne.explore", "airborne.manual"
-TRACK, APPROACH, FOLLOW = "airborne.track", "airborne.track.approach", "airborne.track.follow"
-LAND, DESCEND, FINAL = "airborne.land", "airborne.land.descend", "airborne.land.final"
-GO_AROUND, FAILSAFE, HOLD = "airborne.land.go_around", "airborne.failsafe", "airborne.failsafe.hold"
-RETURN, LAND_HERE = "airborne.failsafe.return", "airborne.failsafe.land_here"
-AVOID, BRAKE, SIDESTEP = "airborne.avoid", "airborne.avoid.brake", "airborne.avoid.sidestep"
 ON_PAD, ELSEWHERE = Outcome.LANDED_ON_PAD, Outcome.LANDED_ELSEWHERE
-HANDED_OVER, FAILED = Outcome.HANDED_OVER, Outcome.FAILED
+TO_PILOT, FAILED = Outcome.HANDED_OVER, Outcome.FAILED
 TOOK_OVER = "the pilot or the vehicle's own failsafe took over"
 
 RULES = (
-    Rule("preflight", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
-    Rule("preflight", "airborne", engaged, "armed and obeying"),
-    Rule("preflight", "done", aborted_before_arming, "the operator aborted before take-off", FAILED),
-    Rule("preflight", "done", too_flat_to_arm, "the battery is too low to take off", FAILED),
-    Rule("preflight", "done", never_got_ready, "not ready after 20 s", FAILED),
+    Rule(PREFLIGHT, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
+    Rule(PREFLIGHT, AIRBORNE, engaged, "armed and obeying"),
+    Rule(PREFLIGHT, DONE, aborted_before_arming, "the operator aborted before take-off", FAILED),
+    Rule(PREFLIGHT, DONE, too_flat_to_arm, "the battery is too low to take off", FAILED),
+    Rule(PREFLIGHT, DONE, never_got_ready, "not ready after 20 s", FAILED),
     #
-    Rule("airborne", "done", stopped_on_pad, "the vehicle stopped its motors on the pad", ON_PAD),
-    Rule("airborne", "done", stopped_on_ground, "the vehicle stopped its motors on the ground", ELSEWHERE),
-    Rule("airborne", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
-    Rule("airborne", "done", safety.motors_stopped, "the motors stopped unasked", FAILED),
-    Rule("airborne", "link_lost", safety.telemetry_stale, "telemetry is stale"),
-    Rule("airborne", FAILSAFE, avoidance.reason_to_give_up, "the landing is given up"),
+    Rule(AIRBORNE, DONE, stopped_on_pad, "the vehicle stopped its motors on the pad", ON_PAD),
+    Rule(AIRBORNE, DONE, stopped_on_ground, "the vehicle stopped its motors on the ground", ELSEWHERE),
+    Rule(AIRBORNE, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
+    Rule(AIRBORNE, DONE, safety.motors_stopped, "the motors stopped unasked", FAILED),
+    Rule(AIRBORNE, LINK_LOST, safety.telemetry_stale, "telemetry is stale"),
+    Rule(AIRBORNE, FAILSAFE, avoidance.reason_to_give_up, "the landing is given up"),
     #
     Rule(TAKEOFF, EXPLORE, at_search_height, "at the search height"),
     Rule(EXPLORE, MANUAL, sticks_held, "the sticks are in use"),
@@ -170,7 +170,7 @@ RULES = (
     Rule(DESCEND, GO_AROUND, avoidance.hindered, "an obstacle or a stale range finder holds it back"),
     Rule(DESCEND, FINAL, touchdown.ready_for_final, "low and steady over the pad"),
     Rule(DESCEND, GO_AROUND, After(40), "no steady moment came in 40 s"),
-    Rule(FINAL, "touchdown", touchdown.on_deck, "two signs of contact"),
+    Rule(FINAL, TOUCHDOWN, touchdown.on_deck, "two signs of contact"),
     Rule(FINAL, GO_AROUND, touchdown.contact_would_be_unsafe, "contact would be unsafe"),
     Rule(FINAL, GO_AROUND, touchdown.deck_not_where_expected, "the deck was not where expected"),
     Rule(FINAL, GO_AROUND, After(4), "no contact in 4 s"),
@@ -184,29 +184,29 @@ RULES = (
     Rule(SIDESTEP, EXPLORE, avoidance.past_obstacle, "past the obstacle"),
     Rule(SIDESTEP, BRAKE, avoidance.blocked, "the way round is blocked"),
     #
-    Rule(FAILSAFE, "touchdown", retreat.landed, "the vehicle has landed"),
+    Rule(FAILSAFE, TOUCHDOWN, retreat.landed, "the vehicle has landed"),
     Rule(FAILSAFE, EXPLORE, safety.last_chance, "the battery is failing over water"),
     Rule(HOLD, RETURN, retreat.may_return, "the rally point is in reach"),
     Rule(HOLD, LAND_HERE, retreat.may_land_elsewhere, "no time or reach for the rally point"),
     Rule(HOLD, LAND_HERE, hold_overdue, "not clear of the deck after 10 s"),
-    Rule(HOLD, "handed_over", left_to_pilot, "nowhere to land: left to the pilot", HANDED_OVER),
+    Rule(HOLD, HANDED_OVER, left_to_pilot, "nowhere to land: left to the pilot", TO_PILOT),
     Rule(RETURN, LAND_HERE, retreat.over_landing_spot, "at the rally point"),
     Rule(RETURN, LAND_HERE, retreat.must_land_now, "no time to return"),
     Rule(RETURN, LAND_HERE, retreat.return_overdue, "the return is overdue"),
     Rule(RETURN, LAND_HERE, avoidance.no_way_home, "no way home"),
     Rule(RETURN, AVOID, avoidance.blocked, "an obstacle is in the way"),
-    Rule(LAND_HERE, "touchdown", retreat.feels_ground, "the ground has stopped the descent"),
-    Rule(LAND_HERE, "handed_over", After(300), "no ground found in 300 s", HANDED_OVER),
+    Rule(LAND_HERE, TOUCHDOWN, retreat.feels_ground, "the ground has stopped the descent"),
+    Rule(LAND_HERE, HANDED_OVER, After(300), "no ground found in 300 s", TO_PILOT),
     #
-    Rule("link_lost", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
-    Rule("link_lost", EXPLORE, safety.telemetry_fresh, "telemetry is back"),
-    Rule("link_lost", "done", After(5), "the link was lost: the vehicle is left to its own failsafe", FAILED),
+    Rule(LINK_LOST, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
+    Rule(LINK_LOST, EXPLORE, safety.telemetry_fresh, "telemetry is back"),
+    Rule(LINK_LOST, DONE, After(5), "the link was lost: the vehicle is left to its own failsafe", FAILED),
     #
-    Rule("touchdown", "done", stopped_on_pad, "motors stopped on the pad", ON_PAD),
-    Rule("touchdown", "done", stopped_on_ground, "motors stopped on the ground", ELSEWHERE),
-    Rule("touchdown", "handed_over", safety.pilot_took_over, TOOK_OVER, HANDED_OVER),
-    Rule("touchdown", LAND_HERE, retreat.still_falling, "that was not the ground"),
-    Rule("touchdown", GO_AROUND, touchdown.lifted_off_deck, "the vehicle lifted off the deck"),
-    Rule("touchdown", GO_AROUND, waited_on_deck, "the motors did not stop in 8 s"),
-    Rule("touchdown", "done", After(15), "the motors did not stop in 15 s", FAILED),
+    Rule(TOUCHDOWN, DONE, stopped_on_pad, "motors stopped on the pad", ON_PAD),
+    Rule(TOUCHDOWN, DONE, stopped_on_ground, "motors stopped on the ground", ELSEWHERE),
+    Rule(TOUCHDOWN, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
+    Rule(TOUCHDOWN, LAND_HERE, retreat.still_falling, "that was not the ground"),
+    Rule(TOUCHDOWN, GO_AROUND, touchdown.lifted_off_deck, "the vehicle lifted off the deck"),
+    Rule(TOUCHDOWN, GO_AROUND, waited_on_deck, "the motors did not stop in 8 s"),
+    Rule(TOUCHDOWN, DONE, After(15), "the motors did not stop in 15 s", FAILED),
 )

@@ -4,6 +4,7 @@ from alight.control.tuning import response_lag
 from alight.frames import horizontal
 from alight.messages import SCRIPT_COMPLETE, Authority, Order
 from alight.mission.situation import Situation
+from alight.mission.states import EXPLORE, FINAL, GO_AROUND, LAND, TAKEOFF, TRACK
 
 STALE_AFTER = 0.5
 SILENCE = 0.1
@@ -102,20 +103,17 @@ def reason_to_give_up(now: Situation) -> str:
         return "the operator aborted the mission"
     if battery_low(now):
         return "the battery is low"
-    if spent["airborne.takeoff"] > TAKEOFF_ALLOWANCE + now.plan.altitude / SLOWEST_TAKEOFF:
+    if spent[TAKEOFF] > TAKEOFF_ALLOWANCE + now.plan.altitude / SLOWEST_TAKEOFF:
         return "the vehicle did not reach the search height"
     if now.settings.script and not now.sticks:
         return SCRIPT_COMPLETE
-    if spent["airborne.explore"] > search.timeout or (now.route.finished and not now.plan.repeats):
+    if spent[EXPLORE] > search.timeout or (now.route.finished and not now.plan.repeats):
         return "the search ended without a pad to land on"
-    if now.entries["airborne.land.go_around"] > landing.attempts:
+    if now.entries[GO_AROUND] > landing.attempts:
         return f"the landing was broken off more than {landing.attempts} times (landing.attempts)"
     if now.declined_for > DECLINE_AFTER and (objection := objection_to_deck(now)):
         return objection
-    if (
-        spent["airborne.track"] + spent["airborne.land"] > landing.timeout
-        and now.mode != "airborne.land.final"
-    ):
+    if spent[TRACK] + spent[LAND] > landing.timeout and now.mode != FINAL:
         return f"the pad was tracked for {landing.timeout:g} s without a landing (landing.timeout)"
     return ""
 

@@ -25,6 +25,7 @@ from alight.mission.rhythm import Rhythm
 from alight.mission.route import Route
 from alight.mission.script import Script
 from alight.mission.search import plan_search
+from alight.mission.states import MANUAL, TAKEOFF, TOUCHDOWN
 from alight.perception.field_of_view import field_of_view
 from alight.perception.layout import readable_range
 from alight.perception.motion.odometry import Odometry
@@ -111,17 +112,17 @@ class Situation:
     @property
     def in_free_flight(self) -> bool:
         flying = self.telemetry.authority == Authority.OURS and not self.telemetry.landed
-        if self.mode == "airborne.takeoff":
+        if self.mode == TAKEOFF:
             return flying and self.altitude > TOUCHING
         on_deck = self.height < TOUCHING and self.over_deck
-        return flying and not (on_deck or self.contact.jolted or self.mode == "touchdown")
+        return flying and not (on_deck or self.contact.jolted or self.mode == TOUCHDOWN)
 
     def take_in(self, observation: Observation) -> None:
         self.dt = min(max(observation.time - self.time, 0.0), LONGEST_TICK)
         self.time = observation.time
         if observation.order:
             self.orders[observation.order] += 1
-        self.sticks = observation.sticks or self._script.sticks(self.time_spent["airborne.manual"])
+        self.sticks = observation.sticks or self._script.sticks(self.time_spent[MANUAL])
         for sample in observation.telemetry:
             if sample.time < self.time + LONGEST_TICK and self.odometry.add(sample):
                 self._feel(sample)

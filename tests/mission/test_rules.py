@@ -8,8 +8,9 @@ import pytest
 
 from alight.mission import machine
 from alight.mission.diagram import state_machine_page
-from alight.mission.machine import MissionMachine, lineage, rules_in
-from alight.mission.rules import RULES, STATES
+from alight.mission.machine import MissionMachine, rules_in
+from alight.mission.rules import RULES
+from alight.mission.states import STATES, lineage
 
 
 def leaves(tree=STATES, prefix=""):

@@ -9,14 +9,25 @@ from alight.messages import Observation, Setpoint
 from alight.mission.avoidance.detour import Detour
 from alight.mission.avoidance.gaze import Gaze
 from alight.mission.avoidance.governor import Governor, restrained
+from alight.mission.states import (
+    AIRBORNE,
+    AVOID,
+    FINAL,
+    LAND,
+    LAND_HERE,
+    PREFLIGHT,
+    TAKEOFF,
+    TOUCHDOWN,
+    TRACK,
+    within,
+)
 from alight.perception.ranging.surroundings import Surroundings
 
 if TYPE_CHECKING:
     from alight.mission.situation import Situation
 
-UNBRAKED = ("preflight", "airborne.land.final", "touchdown")
+UNBRAKED = (PREFLIGHT, FINAL, TOUCHDOWN)
 """On the ground, and in the last moment before contact, braking could only tip the vehicle over."""
-OVER_PAD = ("airborne.track", "airborne.land")
 CREEP = 0.4
 """Slower than this the vehicle only keeps its place, and need not look first."""
 TURN_FROM_HEIGHT = 0.4
@@ -42,7 +53,7 @@ class Avoidance:
     @property
     def stale_for(self) -> list[float]:
         """Seconds of flight, for each range finder."""
-        flown = self._now.time_spent["airborne"]
+        flown = self._now.time_spent[AIRBORNE]
         return [min(self.surroundings.silence(beam), flown) for beam in self.surroundings.beams]
 
     @property
@@ -59,13 +70,13 @@ class Avoidance:
     def limit(self, setpoint: Setpoint) -> Setpoint:
         now, governor = self._now, self.governor
         course, now.course = now.course, None
-        if now.mode in UNBRAKED or (now.telemetry.landed and now.mode != "airborne.takeoff"):
+        if now.mode in UNBRAKED or (now.telemetry.landed and now.mode != TAKEOFF):
             governor.blocked = None
             return setpoint
         if self._gaze.fitted:
             setpoint = self._look_where_going(setpoint, course)
-        must_land = now.mode.endswith("land_here")
-        setpoint = governor.limit_level(setpoint, course, now.vehicle, now.dt, now.mode.startswith(OVER_PAD))
+        must_land = now.mode == LAND_HERE
+        setpoint = governor.limit_level(setpoint, course, now.vehicle, now.dt, within(now.mode, TRACK, LAND))
         self.stuck = must_land and (self.stuck or self.blind or governor.blocked is not None)
         setpoint = governor.limit_climb(setpoint, now.vehicle, now.dt, must_land)
         if governor.hindered:
@@ -87,13 +98,13 @@ class Avoidance:
 
     def _fixed_gaze(self) -> complex | None:
         now = self._now
-        if "avoid" in now.mode:
+        if within(now.mode, AVOID):
             return self.detour.gaze
-        if now.mode == "airborne.takeoff" and now.altitude > TURN_FROM_HEIGHT and not now.settings.script:
+        if now.mode == TAKEOFF and now.altitude > TURN_FROM_HEIGHT and not now.settings.script:
             return next((point for point in now.plan.points if abs(point) > self.governor.berth), None)
         # Until the video's delay is settled the mode wags the nose, and an aligned landing needs it too.
-        if now.mode.startswith(OVER_PAD) and now.pad and now.estimator.delay_settled:
-            aligning = now.settings.landing.align_heading and now.mode.startswith("airborne.land")
+        if within(now.mode, TRACK, LAND) and now.pad and now.estimator.delay_settled:
+            aligning = now.settings.landing.align_heading and within(now.mode, LAND)
             motion = horizontal(now.pad.velocity) + now.offset / max(now.height, 1.0)
             return motion if abs(motion) > CREEP and not aligning else None
         return None

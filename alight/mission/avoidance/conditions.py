@@ -2,6 +2,7 @@
 
 from alight.mission import landing, retreat, safety
 from alight.mission.situation import Situation
+from alight.mission.states import AVOID, RETURN, within
 
 GIVE_UP_WHEN_STALE_FOR = 5.0
 LOW_OVER_DECK = 1.5
@@ -26,11 +27,11 @@ def no_way_on(now: Situation) -> str:
 
 def homeward(now: Situation) -> bool:
     """Whether the detour under way interrupted a failsafe's return."""
-    return now.avoidance is not None and now.avoidance.detour.homeward and "avoid" in now.mode
+    return now.avoidance is not None and now.avoidance.detour.homeward and within(now.mode, AVOID)
 
 
 def no_way_home(now: Situation) -> str:
-    if not now.avoidance or not (homeward(now) or now.mode.endswith("return")):
+    if not now.avoidance or not (homeward(now) or now.mode == RETURN):
         return ""
     if homeward(now) and retreat.must_land_now(now):
         return "no time to return"

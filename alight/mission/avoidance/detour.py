@@ -10,6 +10,7 @@ from alight.mission.avoidance.gaze import Gaze
 from alight.mission.avoidance.governor import STOPPED, Governor
 from alight.mission.avoidance.scan import SPARE, Scan
 from alight.mission.route import velocity_toward
+from alight.mission.states import AVOID, FAILSAFE, within
 from alight.perception.ranging.beam import LONGEST_DROPOUT
 from alight.perception.ranging.surroundings import Surroundings
 
@@ -68,10 +69,10 @@ class Detour:
     def begin(self) -> None:
         """On entering `brake`, while the situation still names the mode that was interrupted."""
         now = self._now
-        if "avoid" not in now.mode:
-            if "failsafe" in now.mode and not self.homeward:
+        if not within(now.mode, AVOID):
+            if within(now.mode, FAILSAFE) and not self.homeward:
                 self._stops = []
-            self.homeward = "failsafe" in now.mode
+            self.homeward = within(now.mode, FAILSAFE)
             if not self._stops or along(now.position - self._stops[-1], self._bearing) > PROGRESS:
                 self._tries = 0
             self._bearing = self._governor.blocked or direction(now.vehicle.heading)
