@@ -27,11 +27,11 @@ from alight.frames import (
     yaw_of,
 )
 from alight.messages import Frame
-from alight.perception.camera import CameraModel
+from alight.perception.camera import CameraModel, Image
 from alight.sim.body import RigidBody
 from alight.sim.delay import DelayLine
 from alight.sim.exposure import Exposure, Imaging
-from alight.sim.noise import any_direction, stream
+from alight.sim.noise import Spells, any_direction, stream
 from alight.sim.platform import Platform
 
 if TYPE_CHECKING:
@@ -75,7 +75,8 @@ class SimulatedCamera:
         )
         self._model = CameraModel(self.lens)
         self._timing = stream(seed, "camera timing")
-        self._blackouts = _Blackouts(settings.blackout_every, stream(seed, "blackouts"))
+        clear_time = settings.blackout_every and settings.blackout_every - sum(BLACKOUT_TIME) / 2
+        self._blackouts = Spells(clear_time, BLACKOUT_TIME, stream(seed, "blackouts"))
         self._shaking = stream(seed, "vibration")
         self._first_time = self._timing.random() / settings.rate
         self._exposed = self._sent = 0
@@ -105,7 +106,7 @@ class SimulatedCamera:
         )
         self._exposed += 1
         self._next_time = self._first_time + self._exposed / settings.rate
-        if not (self._blackouts.cover(exposed) or self.blind):
+        if not (self._blackouts.holds(exposed) or self.blind):
             self._on_the_way.put(shot.arrival_time, shot)
             self._sent += 1
         return shot
@@ -118,9 +119,10 @@ class SimulatedCamera:
     def frame(self) -> Frame | None:
         """`newest`, as a picture."""
         shot = self.newest()
-        if shot is None:
-            return None
-        return Frame(shot.index, shot.arrival_time, self._renderer.render(self.exposure(shot)))
+        return shot and Frame(shot.index, shot.arrival_time, self.picture(shot))
+
+    def picture(self, shot: Shot) -> Image:
+        return self._renderer.render(self.exposure(shot))
 
     def exposure(self, shot: Shot) -> Exposure:
         spin = rotate(shot.rotation, shot.rates)
@@ -164,19 +166,6 @@ class SimulatedCamera:
         from alight.sim.renderer import Renderer
 
         return Renderer(self.lens, self._pad, self.imaging, self._seed)
-
-
-class _Blackouts:
-    def __init__(self, every: float | None, random: Random) -> None:
-        self._random = random
-        self._mean_gap = every - sum(BLACKOUT_TIME) / 2 if every else math.inf
-        self._start = self._end = 0.0 if every else math.inf
-
-    def cover(self, time: float) -> bool:
-        while time >= self._end:
-            self._start = self._end + self._random.expovariate(1 / self._mean_gap)
-            self._end = self._start + self._random.uniform(*BLACKOUT_TIME)
-        return time >= self._start
 
 
 def _motion(body: RigidBody) -> tuple[Vec3, Vec3, Quaternion, Vec3]:

@@ -9,7 +9,7 @@ from alight.configs.obstacles import LidarSettings
 from alight.frames import Pose, Vec3, add, conjugate, rotate, scale
 from alight.messages import RangeReading
 from alight.sim.delay import ROUNDING, DelayLine
-from alight.sim.noise import stream
+from alight.sim.noise import Spells, stream
 from alight.sim.obstacles import Obstacles
 from alight.sim.platform import GROUND, Platform, Surface
 
@@ -18,20 +18,6 @@ HALF_DIVERGENCE = 0.004
 NO_ECHO = 0.01
 NOISIER_FROM, NOISIER_BY = 5.0, 4.0
 DROPOUT_TIME, STUCK_TIME = (0.02, 0.3), (0.4, 1.0)
-
-
-class Spells:
-    """Faults that come at random and last a while."""
-
-    def __init__(self, every: float | None, lasting: tuple[float, float], random: Random) -> None:
-        self._every, self._lasting, self._random = every, lasting, random
-        self._start = self._end = 0.0
-
-    def holds(self, time: float) -> bool:
-        while self._every and time >= self._end:
-            self._start = self._end + self._random.expovariate(1 / self._every)
-            self._end = self._start + self._random.uniform(*self._lasting)
-        return self._start <= time < self._end
 
 
 class LidarLite:

@@ -33,3 +33,17 @@ class GaussMarkov:
         gauss, decay = self._gauss, self._decay
         self.value = (gauss(x * decay, kick_x), gauss(y * decay, kick_y), gauss(z * decay, kick_z))
         return self.value
+
+
+class Spells:
+    """Faults that come at random and last a while. With no `mean_gap` between them, there are none."""
+
+    def __init__(self, mean_gap: float | None, lasting: tuple[float, float], random: Random) -> None:
+        self._mean_gap, self._lasting, self._random = mean_gap, lasting, random
+        self._start = self._end = 0.0
+
+    def holds(self, time: float) -> bool:
+        while self._mean_gap and time >= self._end:
+            self._start = self._end + self._random.expovariate(1 / self._mean_gap)
+            self._end = self._start + self._random.uniform(*self._lasting)
+        return self._start <= time < self._end

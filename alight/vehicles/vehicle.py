@@ -1,14 +1,21 @@
 """The interface between the flight loop and a real vehicle. Plug-ins subclass `Vehicle`."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar
 
 from alight.configs.settings import Settings
 from alight.messages import Capabilities, Command, Decision, Frame, Readings
 
 Clock = Callable[[], float]
+Item = TypeVar("Item")
+
+
+def drain(queue: deque[Item]) -> tuple[Item, ...]:
+    """Empties a queue, oldest first, while another thread may be appending to it."""
+    return tuple(queue.popleft() for _ in range(len(queue)))
 
 
 @dataclass(frozen=True, slots=True)

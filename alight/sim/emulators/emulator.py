@@ -9,12 +9,11 @@ from dataclasses import dataclass, field
 
 from alight.configs.mission import Mission
 from alight.messages import Score
+from alight.perception.camera import Image
 from alight.perception.picture import picture_of
 from alight.sim.emulators.hand import Hand
-from alight.sim.world import World
-from alight.vehicles.cameras.newest import Image
+from alight.sim.world import STEP, World
 
-STEP = 0.01
 LONGEST_WARM_UP = 2.0
 
 
@@ -65,8 +64,6 @@ class Emulator(ABC):
         """`private`: serve on free ports, not on the vehicle's customary ones."""
         self.mission = mission.model_copy(update={"sim": mission.sim.model_copy(update={"render": True})})
         self.world = World(self.mission, seed, waits_for_arming=True)
-        self.frame_index = 0
-        """Of the picture being shown. It counts exposures, so it skips those that were never sent."""
         self.epoch = time.monotonic()
         self._hand: Hand | None = None
         self.setpoints = 0
@@ -78,7 +75,7 @@ class Emulator(ABC):
         """Reads what has come, commands the world, and sends what is due. Never blocks."""
 
     @abstractmethod
-    def show(self, image: Image) -> None:
+    def show(self, image: Image, exposed_at: float) -> None:
         """Sends a picture whose delay has passed."""
 
     @abstractmethod
@@ -100,9 +97,8 @@ class Emulator(ABC):
         while keep_going():
             (self._hand or self.world).advance_to(self.now())
             self.exchange()
-            if frame := self.world.camera.frame():
-                self.frame_index = frame.index
-                self.show(frame.image)
+            if shot := self.world.camera.newest():
+                self.show(self.world.camera.picture(shot), shot.time)
             time.sleep(STEP - self.now() % STEP)
 
     def rock_over_pad(self) -> None:

@@ -12,9 +12,9 @@ from alight.configs.loading import load_mission
 from alight.configs.mission import Mission
 from alight.frames import GRAVITY, add, clip, direction, horizontal, scale, yaw_of
 from alight.messages import Command, Telemetry
+from alight.perception.camera import Image
 from alight.sim.emulators.emulator import Emulator
 from alight.sim.world import World
-from alight.vehicles.cameras.newest import Image
 from alight.vehicles.parrot.piloting import HOVER, Deflection, Phase, Report
 
 TAKE_OFF_HEIGHT = 0.9
@@ -158,11 +158,6 @@ class ParrotEmulator(Emulator):
         )
         self.flight = ParrotFlight(self.world, limits, mission)
         self.picture_size = (mission.camera.calibration.width, mission.camera.calibration.height)
-
-    @property
-    def exposed_at(self) -> float:
-        """On the camera's own clock."""
-        return self.frame_index / self.mission.sim.camera.rate
 
     def take_over(self) -> None:
         """A Parrot has no pilot beside its one controller, but it lands by itself on a flat battery."""

@@ -18,8 +18,8 @@ from std_srvs.srv import SetBool, Trigger
 from alight.configs.mission import Mission
 from alight.frames import conjugate, direction, rotate, yaw_of
 from alight.messages import Command, RangeReading, Telemetry
+from alight.perception.camera import Image
 from alight.sim.emulators.emulator import Emulator, Every, Reach
-from alight.vehicles.cameras.newest import Image
 from alight.vehicles.options import read_options
 from alight.vehicles.ros2.graph import Graph
 from alight.vehicles.ros2.options import Ros2Options
@@ -85,13 +85,11 @@ class Ros2Emulator(Emulator):
             elif self._operator and self._operator.service_is_ready():
                 self._operator.call_async(Trigger.Request())
 
-    def show(self, image: Image) -> None:
+    def show(self, image: Image, exposed_at: float) -> None:
         height, width = image.shape
         message = ImageMessage(height=height, width=width, step=width, encoding="mono8")
         message.data = array.array("B", image.tobytes())
-        self._images.publish(
-            self._stamped(message, "camera", self.frame_index / self.mission.sim.camera.rate)
-        )
+        self._images.publish(self._stamped(message, "camera", exposed_at))
 
     def take_over(self) -> None:
         """As a pilot would."""

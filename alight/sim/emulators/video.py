@@ -9,8 +9,8 @@ import av
 import cv2
 import numpy as np
 
+from alight.perception.camera import Image
 from alight.sim.emulators.ports import LOOPBACK, tcp_server
-from alight.vehicles.cameras.newest import Image
 from alight.vehicles.cameras.stream import RTP_PAYLOAD_TYPE
 
 JPEG_QUALITY = 85

@@ -10,11 +10,11 @@ from alight.configs.calibration import Calibration
 from alight.configs.pad import PadLayout
 from alight.frames import shorten
 from alight.perception.layout import Box
+from alight.perception.patch import LOWEST_CAMERA
 from alight.perception.picture import SURROUND, Light, picture_of, streaked
 from alight.sim.renderer.shutter import Footprint, Mesh, Nodes, Sweep, between_nodes, mesh_of
 
 CELL, SCOUT_CELL = 4, 16
-LOWEST_CAMERA = 0.005
 GHOST_SPACING = 3.0
 """Motion that one streak cannot describe is drawn as several exposures, at most so many pixels apart."""
 MOST_EXPOSURES = 6

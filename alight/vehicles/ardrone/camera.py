@@ -6,9 +6,11 @@ from contextlib import suppress
 
 import av
 
+from alight.perception.camera import Image
 from alight.vehicles.ardrone.pave import PaveParser
-from alight.vehicles.cameras.newest import Image, ReconnectingCamera
-from alight.vehicles.cameras.stream import READ_TIMEOUT, grey
+from alight.vehicles.cameras.newest import ReconnectingCamera
+from alight.vehicles.cameras.stream import READ_TIMEOUT
+from alight.vehicles.luma import luma
 from alight.vehicles.vehicle import Clock
 
 LARGEST_READ = 1 << 20
@@ -26,7 +28,7 @@ def decode_pave(stream: Iterable[bytes]) -> Iterator[tuple[float, Image]]:
             if frame.is_key or frame.number == expected:
                 with suppress(av.FFmpegError):
                     for picture in decoder.decode(av.Packet(frame.payload)):
-                        yield frame.stamp, grey(picture)
+                        yield frame.stamp, luma(picture).copy()
                     expected = frame.number + 1
 
 

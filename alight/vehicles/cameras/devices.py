@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from alight.errors import InputError
-from alight.vehicles.cameras.newest import Image, ReconnectingCamera
+from alight.perception.camera import Image
+from alight.vehicles.cameras.newest import ReconnectingCamera
 from alight.vehicles.vehicle import Clock
 
 FRAME_RATE = 30

@@ -5,13 +5,11 @@ from abc import abstractmethod
 from collections.abc import Generator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alight.messages import Frame
+from alight.perception.camera import Image
 from alight.vehicles.sender_clock import LONGEST_FRAME_HOLD, SenderClock
 from alight.vehicles.vehicle import Camera, Clock
-
-Image = NDArray[np.uint8]
 
 RECONNECT_PAUSE = 0.2
 CLOSE_PATIENCE = 0.5

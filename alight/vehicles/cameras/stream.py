@@ -5,30 +5,21 @@ from collections.abc import Generator, Mapping
 from contextlib import suppress
 
 import av
-import numpy as np
 
-from alight.vehicles.cameras.newest import Image, ReconnectingCamera
+from alight.perception.camera import Image
+from alight.vehicles.cameras.newest import ReconnectingCamera
+from alight.vehicles.luma import luma
 from alight.vehicles.vehicle import Clock
 
 OPEN_TIMEOUT = 4.0
 READ_TIMEOUT = 1.5
 RTP_PAYLOAD_TYPE = 96
 CARRIED_BY_RTP = ("sdp", "rtsp")
-LUMA_FIRST = ("gray", "nv12", "yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p")
+
 # By default FFmpeg studies a stream for seconds, and then plays those seconds late.
 NO_BUFFERING = {"flags": "low_delay", "probesize": "32", "analyzeduration": "0", "max_delay": "0"}
 # The longest burst that the kernel must hold: one key frame of an HD stream.
 RTP_OPTIONS = {"protocol_whitelist": "file,rtp,udp", "buffer_size": "2000000"}
-
-
-def grey(frame: av.VideoFrame) -> Image:
-    """Takes the luma plane as it is where there is one, which is many times faster than converting."""
-    if frame.format.name not in LUMA_FIRST:
-        frame = frame.reformat(format="gray")
-    luma = frame.planes[0]
-    return (
-        np.frombuffer(bytes(luma), np.uint8).reshape(-1, luma.line_size)[: frame.height, : frame.width].copy()
-    )
 
 
 class StreamCamera(ReconnectingCamera):
@@ -62,7 +53,7 @@ class StreamCamera(ReconnectingCamera):
                 with suppress(av.InvalidDataError):
                     for frame in packet.decode():
                         self.stamp = frame.time if self._container in CARRIED_BY_RTP else None
-                        yield grey(frame)
+                        yield luma(frame).copy()
 
 
 def rtp_camera(host: str, port: int, clock: Clock) -> StreamCamera:

@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 
 from alight.errors import InputError
 from alight.vehicles.footage.footage import MAX_SIDE, Footage, Picture, require_readable_size, turned
+from alight.vehicles.luma import luma
 
 # Left to itself, FFmpeg also plays text files, and follows playlists to other files and hosts.
 CONTAINERS = "mov,matroska,avi,h264,hevc,mpegts,mpeg,flv,asf,nut,ivf,m4v,mxf,mjpeg,jpeg_pipe,yuv4mpegpipe,gif"
 LIMITS = {"format_whitelist": CONTAINERS, "max_pixels": str(MAX_SIDE**2)}
-LUMA_FIRST = frozenset(
-    ("gray", "nv12", "yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p"),
-)
 ASSUMED_RATE = 30.0
 END_TOLERANCE = 0.05
 """Seconds by which a whole file's packets may fall short of its stated length."""
@@ -105,16 +103,11 @@ class Video(Footage):
             return []
 
     def _grey(self, frame: av.VideoFrame) -> NDArray[np.uint8]:
-        """Most video is stored as a grey plane and two of colour, so there is nothing to convert."""
         try:
             require_readable_size(frame.width, frame.height)
         except ValueError as error:
             raise InputError(f"{self.path}: {error}") from error
-        if frame.format.name not in LUMA_FIRST:
-            frame = self._reformatter.reformat(frame, format="gray")
-        luma = frame.planes[0]
-        rows = np.frombuffer(luma, np.uint8).reshape(-1, luma.line_size)  # type: ignore[call-overload]
-        return rows[: frame.height, : frame.width]
+        return luma(frame, self._reformatter)
 
 
 def _stated_length(container: InputContainer) -> float:

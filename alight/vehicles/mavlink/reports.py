@@ -14,6 +14,7 @@ from alight.vehicles.mavlink.clock_sync import ClockSync
 from alight.vehicles.mavlink.estimate import Estimate, from_odometry, from_position_and_attitude, was_reset
 from alight.vehicles.mavlink.ned import sensor_orientation, swap_body
 from alight.vehicles.mavlink.transport import Message
+from alight.vehicles.vehicle import drain
 
 BACKLOG = 100
 ODOMETRY_PATIENCE = 0.2
@@ -50,10 +51,7 @@ class Reports:
         return not self._modes.armed or (self._standing_by if self._on_ground is None else self._on_ground)
 
     def drain(self) -> Readings:
-        return Readings(
-            tuple(self._telemetry.popleft() for _ in range(len(self._telemetry))),
-            tuple(self._ranges.popleft() for _ in range(len(self._ranges))),
-        )
+        return Readings(drain(self._telemetry), drain(self._ranges))
 
     def take(self, message: Message, arrival: float) -> None:
         match message.get_type():

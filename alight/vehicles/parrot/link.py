@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from alight.vehicles.parrot.piloting import HOVER, Deflection, Manoeuvre, Report
-from alight.vehicles.vehicle import Clock
+from alight.vehicles.vehicle import Clock, drain
 
 LARGEST_DATAGRAM = 65_535
 WAKE_PERIOD = 0.02
@@ -30,8 +30,8 @@ class Link(ABC):
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
 
-    def take_reports(self) -> list[Report]:
-        return [self._reports.popleft() for _ in range(len(self._reports))]
+    def take_reports(self) -> tuple[Report, ...]:
+        return drain(self._reports)
 
     def fly(self, deflection: Deflection, manoeuvre: Manoeuvre | None) -> None:
         with self._changed:

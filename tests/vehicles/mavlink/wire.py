@@ -13,8 +13,8 @@ from alight.mission.autopilot import Autopilot
 from alight.runtime.loop import run_flight
 from alight.runtime.rig import TICK
 from alight.runtime.simulated import SimulatedRig
-from alight.sim.emulators.emulator import STEP
 from alight.sim.emulators.registry import find_emulator
+from alight.sim.world import STEP
 from alight.vehicles.mavlink import link
 from alight.vehicles.registry import find_vehicle
 

@@ -1,6 +1,7 @@
 """Puts the AR.Drone's firmware on its three ports."""
 
 from alight.configs.mission import Mission
+from alight.perception.camera import Image
 from alight.sim.delay import ROUNDING
 from alight.sim.emulators.ardrone import wire
 from alight.sim.emulators.ardrone.firmware import Firmware, factory_limits
@@ -9,7 +10,6 @@ from alight.sim.emulators.parrot import ParrotEmulator, view_ahead
 from alight.sim.emulators.ports import LOOPBACK, Address, datagrams, udp_socket
 from alight.sim.emulators.video import H264Encoder, TcpBroadcast
 from alight.vehicles.ardrone.vehicle import ArDroneOptions
-from alight.vehicles.cameras.newest import Image
 from alight.vehicles.parrot.piloting import Report
 
 BOOTED_FOR = 2030.0
@@ -48,14 +48,12 @@ class ArDroneEmulator(ParrotEmulator):
             if self._client:
                 self._send_navdata(self._client, report)
 
-    def show(self, image: Image) -> None:
+    def show(self, image: Image, exposed_at: float) -> None:
         payload, is_key = self._encoder.encode(
             image if self.firmware.shows_bottom_camera else view_ahead(image)
         )
         self._frame_number += 1
-        self._video.send(
-            wire.pave_packet(payload, is_key, self._frame_number, self.picture_size, self.exposed_at)
-        )
+        self._video.send(wire.pave_packet(payload, is_key, self._frame_number, self.picture_size, exposed_at))
 
     def close(self) -> None:
         for endpoint in (self._commands, self._navdata, self._video):

@@ -5,6 +5,7 @@ import socket
 from contextlib import suppress
 
 from alight.configs.mission import Mission
+from alight.perception.camera import Image
 from alight.sim.emulators.bebop.catalogue import Message, unpack
 from alight.sim.emulators.bebop.firmware import Firmware, factory_limits
 from alight.sim.emulators.bebop.session import Session
@@ -13,7 +14,6 @@ from alight.sim.emulators.parrot import ParrotEmulator, view_ahead
 from alight.sim.emulators.ports import LOOPBACK, datagrams, free_udp_port, tcp_server, udp_socket
 from alight.sim.emulators.video import RtpSender
 from alight.vehicles.bebop.vehicle import BebopOptions
-from alight.vehicles.cameras.newest import Image
 from alight.vehicles.parrot.piloting import HOVER
 
 TELEMETRY_PERIOD = 0.2
@@ -52,9 +52,9 @@ class BebopEmulator(ParrotEmulator):
             if self._telemetry.due(now):
                 self._session.send_telemetry(self.firmware.telemetry())
 
-    def show(self, image: Image) -> None:
+    def show(self, image: Image, exposed_at: float) -> None:
         if self._video and self.firmware.streaming:
-            self._video.send(image if self.firmware.looks_down else view_ahead(image), self.exposed_at)
+            self._video.send(image if self.firmware.looks_down else view_ahead(image), exposed_at)
 
     def close(self) -> None:
         self._hang_up()

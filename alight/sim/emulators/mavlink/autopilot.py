@@ -14,13 +14,13 @@ from alight.configs.mission import Mission
 from alight.errors import InputError
 from alight.frames import ZERO, horizontal
 from alight.messages import Command, Telemetry
+from alight.perception.camera import Image
 from alight.sim.emulators.emulator import Emulator, Every, Reach
 from alight.sim.emulators.mavlink import reports
 from alight.sim.emulators.mavlink.endpoint import Endpoint
 from alight.sim.emulators.mavlink.steering import LANDING_DESCENT, Target, stopping_point, toward
 from alight.sim.emulators.ports import LOOPBACK, ON_THIS_MACHINE, free_udp_port, loopback_port
 from alight.sim.emulators.video import MjpegServer, RtpSender
-from alight.vehicles.cameras.newest import Image
 from alight.vehicles.mavlink.address import parse_address
 from alight.vehicles.mavlink.transport import Message
 
@@ -221,9 +221,9 @@ class MavlinkEmulator(Emulator):
             if stream and message not in self.lacks and stream.due(self.estimate.time):
                 self.endpoint.send(report(status))
 
-    def show(self, image: Image) -> None:
+    def show(self, image: Image, exposed_at: float) -> None:
         if isinstance(self.video, RtpSender):
-            self.video.send(image, self.frame_index / self.mission.sim.camera.rate)
+            self.video.send(image, exposed_at)
         else:
             self.video.show(image)
 
