@@ -44,7 +44,7 @@ class Mounting:
 
 
 def measure_mounting(telemetry: Sequence[Telemetry], sightings: Sequence[Sighting]) -> Mounting:
-    attitudes = {sample.time: sample.world_from_body for sample in telemetry}
+    attitudes = dict(sorted((sample.time, sample.world_from_body) for sample in telemetry))
     first, last = min(attitudes, default=0.0) + DELAYS[-1], max(attitudes, default=0.0) + DELAYS[0]
     views = {
         seen.arrival_time: seen.pad.camera_from_pad.rotation

@@ -17,7 +17,9 @@ STICK_PERIOD = 0.03
 MANOEUVRE_PERIOD = 0.3
 TELEMETRY_DELAY = 0.04
 FULL_STICK = 100
-MOTION_EVENTS = frozenset(("SpeedChanged", "AttitudeChanged", "AltitudeChanged"))
+MOTION_EVENTS = ("SpeedChanged", "AttitudeChanged", "AltitudeChanged")
+ONE_ROUND = 0.1
+"""The motion events come together, five times a second. An older one is left from a round cut short."""
 RETURNING_HOME = 1
 
 PHASES = (
@@ -42,7 +44,7 @@ class BebopLink(Link):
         """The arguments of the latest event of each name."""
         self._host = host
         self._connection = Connection(host, clock)
-        self._renewed: set[str] = set()
+        self._renewed_at: dict[str, float] = {}
         self._has_reported = False
         self._sticks_sent_at = -math.inf
         self._ordered_at = dict.fromkeys(COMMANDS, -math.inf)
@@ -100,9 +102,10 @@ class BebopLink(Link):
             return
         for name, values in self._connection.events_in(datagram):
             self.reported[name] = values
-            self._renewed.add(name)
-        if self._renewed >= MOTION_EVENTS and "FlyingStateChanged" in self.reported:
-            self._renewed.clear()
+            self._renewed_at[name] = self._clock()
+        oldest = min(self._renewed_at.get(name, -math.inf) for name in MOTION_EVENTS)
+        if self._clock() - oldest < ONE_ROUND and "FlyingStateChanged" in self.reported:
+            self._renewed_at.clear()
             self._has_reported = True
             self._reports.append(self._report())
 

@@ -104,10 +104,8 @@ class Bebop(Parrot):
             until=lambda: self._stabilisation() == LEVELLED,
             tries=1,
         )
-        for command, kind in (
-            ("OrientationV2", "float"),
-            ("Orientation", "i8"),
-        ):  # The first Bebop has no V2.
+        # The first Bebop has no V2.
+        for command, kind in (("OrientationV2", "float"), ("Orientation", "i8")):
             aim = ((kind, max(self._tilt_deg, -128)), (kind, 0))
             if self.link.ask(f"ardrone3.Camera.{command}", *aim, until=self._is_aimed, tries=2):
                 return

@@ -1,5 +1,6 @@
 """One node with a context and a thread of its own, so that it shares nothing with the program around it."""
 
+import logging
 import os
 import threading
 from collections.abc import Callable
@@ -36,6 +37,7 @@ OTHER_ROUTES = (
     "SKIP_DEFAULT_XML_FILE",
 )
 
+log = logging.getLogger(__name__)
 _isolations_used: set[bool] = set()
 
 
@@ -128,4 +130,8 @@ class Graph:
 
     def _spin(self) -> None:
         while not self._closing.is_set():
-            self._executor.spin_once(SPIN_PERIOD)
+            try:
+                self._executor.spin_once(SPIN_PERIOD)
+            except Exception as error:  # This thread also stops the vehicle when commands cease.
+                log.warning("A ROS message could not be handled: %r", error)
+                self._closing.wait(SPIN_PERIOD / 10)

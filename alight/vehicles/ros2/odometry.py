@@ -19,7 +19,7 @@ def seconds(stamp: Any) -> float:
     return stamp.sec + stamp.nanosec / 1e9
 
 
-def _vector(message: Any) -> Vec3:
+def as_vector(message: Any) -> Vec3:
     return (message.x, message.y, message.z)
 
 
@@ -27,21 +27,25 @@ class OdometryReader:
     def __init__(self, twist_in_body: bool) -> None:
         self._twist_in_body = twist_in_body
         self._clock = SenderClock()
+        self._stamp = 0.0
         self.least_age = math.inf
         """Of any message on arrival, going by its stamp."""
         self.latest: Telemetry | None = None
 
     def read(self, message: Any, arrival_time: float, wall_time: float) -> Telemetry | None:
-        """None for a message with no estimate. Odometry has no reset counter, so jumps are counted here."""
+        """None if it holds no new estimate. Odometry has no reset counter, so jumps are counted here."""
         pose = message.pose.pose
-        position, velocity = _vector(pose.position), _vector(message.twist.twist.linear)
-        rotation = (pose.orientation.w, *_vector(pose.orientation))
+        position, velocity = as_vector(pose.position), as_vector(message.twist.twist.linear)
+        rotation = (pose.orientation.w, *as_vector(pose.orientation))
         if not math.isfinite(sum((*position, *velocity))) or not 0.5 < math.hypot(*rotation) < 1.5:
             return None
-        rotation = normalised(rotation)
+        stamp, before = seconds(message.header.stamp), self._stamp
+        if stamp and stamp == before and self.latest and position == self.latest.position:
+            return None  # A driver's timer goes on publishing after its estimator has stopped.
+        self._stamp, rotation = stamp, normalised(rotation)
         if self._twist_in_body:
             velocity = rotate(rotation, velocity)
-        time = self._when(seconds(message.header.stamp), arrival_time, wall_time)
+        time = self._when(stamp, arrival_time, wall_time)
         resets = 0
         if last := self.latest:
             step = time - last.time

@@ -38,6 +38,7 @@ class Outputs:
         self._state = graph.publisher(String, options.state, latched=True)
         self._commanding = threading.Lock()
         self._commanded_at: float | None = None
+        self._silenced = False
         self._posed_at = clock()
         self._mode = ""
         graph.node.create_timer(COMMAND_LASTS / 2, lambda: self.stop_if_older(COMMAND_LASTS))
@@ -64,8 +65,8 @@ class Outputs:
                 self._publish(Twist())
 
     def fall_silent(self) -> None:
-        """Not even a stop may be sent over a pilot's own commands."""
-        self._commanded_at = None
+        """For good. Not even a stop may be sent over a pilot's own commands."""
+        self._silenced = True
 
     def announce(self, decision: Decision, odometry: Telemetry) -> None:
         if decision.mode != self._mode:
@@ -76,6 +77,8 @@ class Outputs:
             self._pad_pose.publish(self._pose_of(decision.pad, decision.vehicle, odometry))
 
     def _publish(self, twist: Twist) -> None:
+        if self._silenced:
+            return
         if self._options.stamped:
             frame = self.body_frame if self._options.command_frame == "body" else self.world_frame
             self._velocity.publish(self._graph.stamped(TwistStamped(twist=twist), frame))

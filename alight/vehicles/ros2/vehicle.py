@@ -1,5 +1,6 @@
 """The `alight` node: odometry and images in, velocity out, and three services for the operator."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -30,11 +31,11 @@ from alight.vehicles.options import read_options
 from alight.vehicles.ros2.camera import TopicCamera, compare_calibration
 from alight.vehicles.ros2.graph import Graph
 from alight.vehicles.ros2.motors import Motors
-from alight.vehicles.ros2.odometry import BELIEVABLE_AGE, OdometryReader, seconds
+from alight.vehicles.ros2.odometry import BELIEVABLE_AGE, OdometryReader, as_vector, seconds
 from alight.vehicles.ros2.options import Ros2Options
 from alight.vehicles.ros2.outputs import Outputs
 from alight.vehicles.sender_clock import SenderClock
-from alight.vehicles.vehicle import Camera, Clock, Finding, Vehicle
+from alight.vehicles.vehicle import Camera, Clock, Finding, Vehicle, drain
 
 CONNECT_TIMEOUT = 8.0
 DISCOVERY_PAUSE = 0.5
@@ -44,10 +45,7 @@ STALLED_DESCENT = 0.2
 STALLED_SPEED = 0.1
 STALLED_FOR = 0.7
 FULL_CHARGE_MARGIN = 1.5
-
-
-def _drain(queue: deque[Any]) -> tuple[Any, ...]:
-    return tuple(queue.popleft() for _ in range(len(queue)))
+NOT_MEASURED = -1
 
 
 class Ros2(Vehicle):
@@ -85,9 +83,8 @@ class Ros2(Vehicle):
         deadline = time.monotonic() + CONNECT_TIMEOUT
         while not graph.is_published(options.odom) and time.monotonic() < deadline:
             time.sleep(DISCOVERY_PAUSE / 10)
-        time.sleep(
-            DISCOVERY_PAUSE
-        )  # The other publishers must be known too, to match their quality of service.
+        # The other publishers must be known too, to match their quality of service.
+        time.sleep(DISCOVERY_PAUSE)
         self._motors = Motors(graph, options, self.clock)
         self._outputs = Outputs(graph, options, self.clock)
         self._connect(graph)
@@ -102,7 +99,7 @@ class Ros2(Vehicle):
 
     def _connect(self, graph: Graph) -> None:
         options = self._options
-        graph.subscribe(Bool, options.manual, lambda message: setattr(self, "_manual", message.data))
+        graph.subscribe(Bool, options.manual, self._note_manual)
         graph.subscribe(CameraInfo, options.camera_info, partial(setattr, self, "_camera_info"))
         graph.subscribe(BatteryState, options.battery_state, self._note_battery)
         graph.subscribe(Imu, options.imu, self._note_force, depth=5)
@@ -115,7 +112,7 @@ class Ros2(Vehicle):
 
     def read(self) -> Readings:
         order = self._orders.popleft() if self._orders else None
-        return Readings(_drain(self._telemetry), _drain(self._ranges), order)
+        return Readings(drain(self._telemetry), drain(self._ranges), order)
 
     def send(self, command: Command) -> None:
         if self._authority is Authority.TAKEN or self._manual:
@@ -167,6 +164,13 @@ class Ros2(Vehicle):
         self._orders.append(order)
         return True, f"passed to the mission: {order}"
 
+    def _note_manual(self, message: Bool) -> None:
+        """A takeover after our first command is final, however brief, and even while no odometry comes."""
+        self._manual = message.data
+        if self._manual and self._engaged:
+            self._authority = Authority.TAKEN
+            self._outputs.fall_silent()
+
     def _note_battery(self, message: BatteryState) -> None:
         """Drivers leave an unknown charge at NaN or at zero, and some count to 100 where ROS says 1."""
         if message.percentage > FULL_CHARGE_MARGIN:
@@ -175,8 +179,9 @@ class Ros2(Vehicle):
         self._battery = min(message.percentage / self._full_charge, 1.0) if known else None
 
     def _note_force(self, message: Imu) -> None:
-        force = message.linear_acceleration
-        self._forces = [*self._forces[-FORCES_KEPT:], (force.x, force.y, force.z)]
+        force = as_vector(message.linear_acceleration)
+        if message.linear_acceleration_covariance[0] != NOT_MEASURED and math.isfinite(sum(force)):
+            self._forces = [*self._forces[-FORCES_KEPT:], force]
 
     def _note_range(self, sensor: int, sensor_clock: SenderClock, message: Range) -> None:
         when = sensor_clock.when(seconds(message.header.stamp), self.clock())
@@ -189,7 +194,8 @@ class Ros2(Vehicle):
         self._outputs.world_frame, self._outputs.body_frame = message.header.frame_id, message.child_frame_id
         self._heading = yaw_of(sample.world_from_body)
         armed = self._motors.armed
-        self._update_authority(armed)
+        if self._authority is Authority.AVAILABLE and self._engaged and armed:
+            self._authority = Authority.OURS
         if self._climb_asked > -STALLED_DESCENT or abs(sample.velocity[2]) > STALLED_SPEED:
             self._moving_at = sample.time
         self._landed = not armed or sample.time - self._moving_at > STALLED_FOR
@@ -202,10 +208,3 @@ class Ros2(Vehicle):
             )
         )
         self._heard.set()
-
-    def _update_authority(self, armed: bool) -> None:
-        if self._authority is Authority.OURS and self._manual:
-            self._authority = Authority.TAKEN
-            self._outputs.fall_silent()
-        elif self._authority is Authority.AVAILABLE and self._engaged and armed and not self._manual:
-            self._authority = Authority.OURS

@@ -94,6 +94,14 @@ def test_a_report_needs_all_three_parts_anew_and_turns_north_east_down_round(ben
     assert not bench.hear(*rest)
 
 
+def test_after_a_lost_datagram_the_parts_of_two_rounds_are_never_mixed(bench):
+    speed, attitude, _ = motion()
+    assert not bench.hear(event(1, 4, 1, "I", 2), attitude, event(1, 4, 8, "d", 1.0))
+    bench.wait(0.2)
+    assert not bench.hear(speed)
+    assert [report.altitude for report in bench.hear(*motion()[1:])] == [2.5]
+
+
 def test_a_repeated_datagram_or_a_strangers_is_no_news(bench):
     bench.hear(event(1, 4, 1, "I", 2), *motion())
     bench.link._receive(b"".join(frame(127, 9 + n, e) for n, e in enumerate(motion())), "127.0.0.2")

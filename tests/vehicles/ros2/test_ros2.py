@@ -154,6 +154,31 @@ def test_the_driver_has_the_last_word_on_its_motors_and_a_pilot_on_everything(dr
     assert not driver.call("alight/take_off").success
 
 
+def test_a_takeover_too_brief_for_the_odometry_to_show_is_final_and_gets_no_stop(driver):
+    manual, heard = driver.graph.publisher(Bool, "manual", latched=True), driver.listen(Twist, "cmd_vel")
+    vehicle = driver.connect()
+    engage(vehicle)
+    driver.odometry.pose.pose.position.x = math.nan
+    time.sleep(0.1)
+    vehicle.send(Command((1, 0)))
+    heard.clear()
+    manual.publish(Bool(data=True))
+    time.sleep(0.5)
+    manual.publish(Bool(data=False))
+    time.sleep(0.1)
+    driver.odometry.pose.pose.position.x = 0.0
+    next_sample(vehicle, lambda sample: sample.authority is Authority.TAKEN)
+    assert Twist() not in heard
+
+
+def test_a_callback_that_raises_does_not_cost_the_stop(driver):
+    heard, vehicle, raised = driver.listen(Twist, "cmd_vel"), driver.connect(), []
+    driver.stream("trouble", Bool())
+    vehicle._graph.subscribe(Bool, "trouble", lambda _: raised.append(True) or 1 / 0)
+    wait_until(lambda: raised and heard, lambda: vehicle.send(Command((1, 0))))
+    wait_until(lambda: heard[-1] == Twist())
+
+
 def test_a_driver_with_only_odometry_flies_and_is_disarmed_only_once_the_descent_stalls(driver):
     vehicle = driver.connect()
     assert {("cmd_vel", "failure"), ("motors", "failure"), ("camera_info", "warning")} <= levels(vehicle)
@@ -180,6 +205,13 @@ def test_jumps_are_counted_and_nonsense_is_dropped(driver):
 def test_an_accelerometer_joins_the_odometry(driver):
     driver.stream("imu", Imu()).linear_acceleration.z = 8.0
     assert next_sample(driver.connect(), lambda sample: sample.specific_force).specific_force == (0, 0, 8)
+
+
+def test_an_accelerometer_that_says_it_measures_nothing_is_left_out(driver):
+    driver.stream("imu", Imu()).linear_acceleration_covariance[0] = -1.0
+    vehicle, seen, until = driver.connect(), [], time.monotonic() + 2
+    next_sample(vehicle, lambda sample: seen.append(sample.specific_force) or sample.time > until)
+    assert set(seen) == {None}
 
 
 def test_batteries_as_drivers_really_fill_them_and_ranges(driver):
