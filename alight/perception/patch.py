@@ -17,6 +17,8 @@ from alight.perception.pose import in_camera
 
 LARGEST_VIEW, SMALLEST_VIEW = 80, 12
 """Pixels across the pad in a patch."""
+LOWEST_CAMERA = 0.005
+"""Metres. From the pad's own plane, or from behind it, there is no picture of it."""
 SURVEY_POINTS = 21
 MAP_TEXELS = 512
 BLANK, BORDER = -2, -1
@@ -72,6 +74,8 @@ class Patch:
         cls, camera: CameraModel, pad: PadLayout, image: Image, camera_from_pad: Pose, margin: float
     ) -> Self | None:
         """With a margin that is a share of the pad's size in view. None if too little of it is in view."""
+        if not camera_from_pad.inverse().position[2] > LOWEST_CAMERA:
+            return None
         pixels = camera.pixels_of(*in_camera(camera_from_pad, _survey(pad)))
         pixels = pixels[np.isfinite(pixels)]
         if not len(pixels):

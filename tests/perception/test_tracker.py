@@ -7,7 +7,7 @@ import pytest
 from alight.configs.calibration import Calibration
 from alight.configs.pad import PadLayout
 from alight.errors import InputError
-from alight.frames import Pose, rotate
+from alight.frames import Pose, from_euler, rotate
 from alight.messages import Frame, Hint
 from alight.perception.layout import draw_pad
 from alight.perception.tracker import SWEEP_EVERY, Tracker
@@ -157,3 +157,11 @@ def test_real_photos_of_the_same_ids_are_not_the_pad(shared_data):
     tracker = Tracker(VGA, PAD)
     for name, photo in photos.read_photos(shared_data / "photos").items():
         assert tracker.search(Frame(0, 0.0, cv2.resize(photo, (640, 480)))).pad is None, name
+
+
+@pytest.mark.parametrize("place", [(0.0, 0.0, 0.0), (0.1, 0.0, 0.0), (0.0, 0.2, 0.0), (math.nan, 0.0, 1.0)])
+@pytest.mark.parametrize("roll", [0.0, 1.0, math.pi / 2, math.pi])
+def test_a_hint_that_puts_the_lens_in_the_pads_own_plane_finds_nothing(place, roll):
+    hint = Hint(Pose(place, from_euler(roll, 0.0, 0.3)).inverse(), 0.1)
+    with_pad, without = follow(film([view(1.0), view(2.0, east=30)]), hint=hint)
+    assert with_pad and not without

@@ -1,6 +1,7 @@
 """An image, or a folder of them in natural order."""
 
 import re
+import struct
 import warnings
 from collections.abc import Generator
 from pathlib import Path
@@ -59,7 +60,7 @@ def decode_image(source: Path | IO[bytes]) -> tuple[NDArray[np.uint8], int]:
             return _grey(image), turns
     except UnidentifiedImageError as error:
         raise ValueError(f"it is not an image ({', '.join(FORMATS)})") from error
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, TypeError, struct.error, Image.DecompressionBombError) as error:
         raise ValueError(f"it cannot be read ({error})") from error
 
 
