@@ -8,6 +8,7 @@ from threading import Event, Thread
 
 from alight.frames import horizontal
 from alight.messages import Decision, Observation
+from alight.records.report.wording import short_mode
 
 REFRESH_PERIOD = 0.1
 PATIENCE_AT_CLOSE = 2.0
@@ -56,7 +57,7 @@ class Progress:
 
 
 def _time_and_mode(time: float, mode: str) -> str:
-    return f"{time:7.1f} s  {mode.removeprefix('airborne.'):<20}"
+    return f"{time:7.1f} s  {short_mode(mode):<20}"
 
 
 def _status(time: float, decision: Decision) -> str:

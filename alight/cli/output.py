@@ -1,5 +1,6 @@
 """What commands print. Results go to stdout and everything else to stderr."""
 
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -34,6 +35,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
     for row in rows:
         table.add_row(*(cell if isinstance(cell, Text) else str(cell) for cell in row))
     console().print(table)
+
+
+def quoted(word: object) -> str:
+    """For a command that the user is told to type."""
+    return shlex.quote(str(word))
 
 
 def warn(message: str) -> None:

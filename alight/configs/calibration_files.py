@@ -1,14 +1,16 @@
 """Reads ROS camera_info, OpenCV FileStorage and Kalibr files into the fields of a `Calibration`."""
 
 import math
+import reprlib
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from alight.configs.stored import read_small_file
+from alight.configs.files import read_text
 from alight.configs.yaml_text import parse_yaml
-from alight.errors import InputError
+from alight.errors import InputError, suggestion
 
 MAX_SKEW = 0.005
 """As a share of the focal length. Skew is not modelled, so only a trace of it can be dropped."""
@@ -22,19 +24,62 @@ LENS_MODELS = {
     "equi": "fisheye",
     "fisheye": "fisheye",
 }
-# In lower case and without underscores, as `_by_plain_key` leaves them.
+# In lower case and without underscores, as `_Document` looks them up.
 MATRIX_KEYS = ("cameramatrix", "k", "mtx", "intrinsicmatrix")
 DISTORTION_KEYS = ("distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "d")
 SIZE_KEYS = ("resolution", "cameraresolution", "imagesize")
+OWN_KEYS = ("fx", "fy", "cx", "cy")
+USUAL_KEYS = (
+    *("image_width", "image_height", "camera_matrix", "distortion_model", "distortion_coefficients"),
+    *("fisheye_model", "camera_model", "intrinsics", "resolution"),
+)
+MISSPELT = 0.88
+"""These files hold many keys that do not matter, so one is refused only if it is this like a missing one."""
+
+
+class _Document:
+    """Looks keys up whatever their letter case and underscores, and names them as the file does."""
+
+    def __init__(self, content: Any) -> None:
+        if not isinstance(content, dict):
+            raise ValueError("it is not a ROS camera_info, OpenCV FileStorage or Kalibr file")
+        self.content = content
+        self._spelt: dict[str, str] = {}
+        for key in content:
+            if self._spelt.setdefault(_plain(key), key) != key:
+                raise ValueError(f"{self._spelt[_plain(key)]}: given twice, the second time as '{key}'")
+
+    def has(self, *keys: str) -> bool:
+        return any(key in self._spelt for key in keys)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.content[self._spelt[key]] if self.has(key) else default
+
+    def refuse_misspelt_keys(self) -> None:
+        known = {*map(_plain, USUAL_KEYS), *MATRIX_KEYS, *DISTORTION_KEYS, *SIZE_KEYS}
+        others = [key for key in self._spelt if key not in known]
+        for usual in USUAL_KEYS:
+            if not self.has(_plain(usual)) and (
+                near := get_close_matches(_plain(usual), others, 1, MISSPELT)
+            ):
+                raise ValueError(f"{self._spelt[near[0]]}: not a known key. Did you mean '{usual}'?")
+
+    def numbers(self, *keys: str) -> list[float]:
+        """The first of `keys` that is there, as a flat list: a number, a list, rows, or a matrix's `data`."""
+        key = next(filter(self.has, keys), keys[0])
+        value = self.get(key, [])
+        if isinstance(value, dict):
+            value = _Document(value).get("data", [])
+        return [_number(cell, self._spelt[key]) for row in _listed(value) for cell in _listed(row)]
 
 
 def read_calibration(path: Path) -> Mapping[str, Any]:
     try:
-        document = _by_plain_key(_parse(path))
-        if "fx" in document:
-            return document
-        if "cam0" in document:
-            return _from_kalibr(_by_plain_key(document["cam0"]))
+        document = _Document(_parse(path))
+        if document.has(*OWN_KEYS) and not document.has(*MATRIX_KEYS):
+            return document.content
+        if document.has("cam0"):
+            return _from_kalibr(_Document(document.get("cam0")))
         return _from_camera_info(document)
     except (ValueError, ElementTree.ParseError, RecursionError) as error:
         raise InputError(f"{path}: cannot be used as a calibration: {error}") from error
@@ -54,7 +99,10 @@ def intrinsics(
     if abs(skew) > MAX_SKEW * abs(fx):
         raise ValueError(f"it has a skew of {skew:.3g} px. Calibrate with the skew fixed at zero.")
     if model.lower() not in LENS_MODELS:
-        raise ValueError(f"the distortion model '{model}' is not one of {', '.join(LENS_MODELS)}")
+        choices = ", ".join(LENS_MODELS)
+        raise ValueError(
+            f"distortion_model: '{model}' is not one of {choices}.{suggestion(model, LENS_MODELS)}"
+        )
     if len(size) != 2:
         raise ValueError("it does not state the image's size. Add image_width and image_height.")
     lens = {"model": LENS_MODELS[model.lower()], "distortion": tuple(distortion)}
@@ -62,10 +110,10 @@ def intrinsics(
 
 
 def _parse(path: Path) -> Any:
-    content = read_small_file(path)
-    if b"<opencv_storage>" in content:
-        return _from_xml(ElementTree.fromstring(content))
-    return parse_yaml(content.replace(b"%YAML:", b"#YAML:", 1), path)  # OpenCV's first line is not YAML.
+    text = read_text(path)
+    if "<opencv_storage>" in text:
+        return _from_xml(ElementTree.fromstring(text))
+    return parse_yaml(text.replace("%YAML:", "#YAML:", 1), path)  # OpenCV's first line is not YAML.
 
 
 def _from_xml(element: ElementTree.Element) -> Any:
@@ -75,44 +123,40 @@ def _from_xml(element: ElementTree.Element) -> Any:
     return words[0] if len(words) == 1 else words
 
 
-def _by_plain_key(document: Any) -> dict[str, Any]:
-    if not isinstance(document, dict):
-        raise ValueError("it is not a ROS camera_info, OpenCV FileStorage or Kalibr file")
-    return {key.lower().replace("_", ""): value for key, value in document.items()}
-
-
-def _from_kalibr(camera: Mapping[str, Any]) -> dict[str, Any]:
+def _from_kalibr(camera: _Document) -> dict[str, Any]:
+    camera.refuse_misspelt_keys()
     if (model := str(camera.get("cameramodel", "pinhole"))).lower() != "pinhole":
         raise ValueError(f"its camera_model is '{model}'. Run Kalibr with pinhole-radtan or pinhole-equi.")
-    focal_and_centre = _numbers(camera, "intrinsics")
+    focal_and_centre = camera.numbers("intrinsics")
     if len(focal_and_centre) != 4:
         raise ValueError("cam0 needs four intrinsics: fu, fv, cu and cv")
     fx, fy, cx, cy = focal_and_centre
     return _with_lens(camera, [fx, 0, cx, 0, fy, cy, 0, 0, 1])
 
 
-def _from_camera_info(camera: Mapping[str, Any]) -> dict[str, Any]:
-    matrix = _numbers(camera, *MATRIX_KEYS)
+def _from_camera_info(camera: _Document) -> dict[str, Any]:
+    camera.refuse_misspelt_keys()
+    matrix = camera.numbers(*MATRIX_KEYS)
     if not matrix:
         raise ValueError("it has no camera_matrix (ROS, OpenCV), cam0 (Kalibr) or fx")
     return _with_lens(camera, matrix)
 
 
-def _with_lens(camera: Mapping[str, Any], matrix: list[float]) -> dict[str, Any]:
-    sides = _numbers(camera, "imagewidth", "width") + _numbers(camera, "imageheight", "height")
-    distortion = _numbers(camera, *DISTORTION_KEYS)
+def _with_lens(camera: _Document, matrix: list[float]) -> dict[str, Any]:
+    sides = camera.numbers("imagewidth", "width") + camera.numbers("imageheight", "height")
+    distortion = camera.numbers(*DISTORTION_KEYS)
     model = _distortion_model(camera, distortion)
-    if model.lower() != "none" and not camera.keys() & DISTORTION_KEYS:
+    if model.lower() != "none" and not camera.has(*DISTORTION_KEYS):
         raise ValueError("it has no distortion_coefficients. Add them, or `distortion_model: none`.")
-    return intrinsics(sides or _numbers(camera, *SIZE_KEYS), matrix, model, distortion)
+    return intrinsics(sides or camera.numbers(*SIZE_KEYS), matrix, model, distortion)
 
 
-def _distortion_model(camera: Mapping[str, Any], distortion: list[float]) -> str:
+def _distortion_model(camera: _Document, distortion: list[float]) -> str:
     named = camera.get("distortionmodel")
     if named and isinstance(named, str):
         return named
-    if "fisheyemodel" in camera:
-        return "equidistant" if camera["fisheyemodel"] in (1, "1") else "plumb_bob"
+    if camera.has("fisheyemodel"):
+        return "equidistant" if camera.get("fisheyemodel") in (1, "1") else "plumb_bob"
     if len(distortion) == 4 and any(distortion):
         raise ValueError(
             "four distortion coefficients could be a fisheye's or a pinhole's. "
@@ -121,17 +165,19 @@ def _distortion_model(camera: Mapping[str, Any], distortion: list[float]) -> str
     return "plumb_bob"
 
 
-def _numbers(camera: Mapping[str, Any], *keys: str) -> list[float]:
-    """The first of `keys` that is there, as a flat list: a number, a list, rows, or a matrix's `data`."""
-    value: Any = next((camera[key] for key in keys if key in camera), [])
-    if isinstance(value, dict):
-        value = _by_plain_key(value).get("data", [])
-    numbers: list[float] = []
-    for row in value if isinstance(value, list) else [value]:
-        cells = row if isinstance(row, list) else [row]
-        if not all(isinstance(cell, str | int | float) for cell in cells):
-            raise ValueError("a matrix in it is not a list of numbers")
-        numbers += map(float, cells)
-    if not all(map(math.isfinite, numbers)):
-        raise ValueError("it holds a number that is not finite, so the calibration failed")
-    return numbers
+def _number(cell: Any, key: str) -> float:
+    try:
+        number = float(str(cell))
+    except ValueError:
+        raise ValueError(f"{key}: must hold numbers such as 1.5, not {reprlib.repr(cell)}") from None
+    if not math.isfinite(number):
+        raise ValueError(f"{key}: {number} is not finite, so the calibration failed")
+    return number
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _plain(key: str) -> str:
+    return key.lower().replace("_", "")

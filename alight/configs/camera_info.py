@@ -1,14 +1,13 @@
 """Writes a calibration as ROS camera_info, the form that most other tools read."""
 
-import yaml
-
 from alight.configs.calibration import Calibration
+from alight.configs.yaml_text import dump_yaml
 
 PLUMB_BOB_TERMS = 5
 FISHEYE_TERMS = 4
 
 
-def camera_info_yaml(camera: Calibration, name: str = "camera") -> str:
+def camera_info_yaml(camera: Calibration) -> str:
     if camera.model == "fisheye":
         model, terms = "equidistant", FISHEYE_TERMS
     elif len(camera.distortion) > PLUMB_BOB_TERMS:
@@ -19,14 +18,14 @@ def camera_info_yaml(camera: Calibration, name: str = "camera") -> str:
     document = {
         "image_width": camera.width,
         "image_height": camera.height,
-        "camera_name": name,
+        "camera_name": "camera",
         "camera_matrix": _matrix(rows),
         "distortion_model": model,
         "distortion_coefficients": _matrix([[*camera.distortion, *[0.0] * terms][:terms]]),
         "rectification_matrix": _matrix([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]),
         "projection_matrix": _matrix([[*row, 0.0] for row in rows]),
     }
-    return yaml.safe_dump(document, sort_keys=False, default_flow_style=None, width=110)
+    return dump_yaml(document)
 
 
 def _matrix(rows: list[list[float]]) -> dict[str, object]:

@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
+from math import isfinite
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -12,13 +13,14 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from alight.configs.declared import ANY_CLASS, Declared, all_settings, declared, settings_of
-from alight.configs.stored import Stored, locate, suggestion
-from alight.errors import InputError
+from alight.configs.stored import Stored, locate
+from alight.errors import InputError, suggestion
 
 Model = TypeVar("Model", bound=BaseModel)
 Keys = tuple[str | int, ...]
 
 DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class Draft(Generic[Model]):
         if setting.is_list and isinstance(new, list | tuple | None):
             return self._list(new or (), setting, place)
         if setting.is_table and isinstance(new, Mapping | None):
-            return {**(old or {}), **(new or {})}
+            return {**(old or {}), **_table(new or {}, place)}
         return _single_value(new, setting, place)
 
     def _forget_under(self, keys: Keys) -> None:
@@ -163,15 +165,27 @@ class Draft(Generic[Model]):
         return items
 
 
+def _table(stated: Mapping[str, Any], place: Place) -> Mapping[str, Any]:
+    for key, value in stated.items():
+        if not isinstance(value, str | int | float) or (isinstance(value, float) and not isfinite(value)):
+            raise place.at(key).refusal(
+                f"must be text, a finite number or a switch, not {reprlib.repr(value)}"
+            )
+    return stated
+
+
 def _single_value(value: Any, setting: Declared, place: Place) -> Any:
     if isinstance(value, _Dotted):
         raise place.at(*value).refusal(f"not a setting, as '{place.keys[-1]}' holds a single value")
     if setting.is_number and isinstance(value, bool):
         raise place.refusal(f"must be a number, not {str(value).lower()}")
+    if value is None and setting.default == "":
+        return ""
     if not isinstance(value, str):
         return value
     if setting.is_number and DECIMAL_COMMA.fullmatch(value):
-        raise place.refusal(f"{value} has a comma; write {value.replace(',', '.')} if it is a decimal")
+        thousands = f", or {value.replace(',', '')}" if THOUSANDS.fullmatch(value) else ""
+        raise place.refusal(f"{value} has a comma; write {value.replace(',', '.')} for a decimal{thousands}")
     if not setting.choices or (setting.takes_class and ":" in value):
         return value
     for choice in setting.choices:

@@ -1,6 +1,8 @@
 """Loads a mission: a built-in or a file, what it extends, and the overrides on top."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,19 +10,28 @@ from pydantic import create_model
 
 from alight.configs.draft import Draft, Model, fold
 from alight.configs.fields import Section
+from alight.configs.files import read_yaml
 from alight.configs.mission import Mission
-from alight.configs.stored import locate, read_yaml
+from alight.configs.stored import locate
 from alight.configs.yaml_text import parse_scalar, parse_yaml
 from alight.errors import InputError
 
 MAX_EXTENDS = 16
 NOT_INHERITED = ("name", "description")
+SETTING_PATH = re.compile(r"(?!ya?ml$)[\w.]+")
+"""What follows a section's name in a key, and not in the name of a file such as camera.yaml."""
 
 
 def load_mission(
-    name_or_path: str | Path | Mission, overrides: Mapping[str, object] | None = None
+    name_or_path: str | Path | Mission,
+    overrides: Mapping[str, object] | None = None,
+    *,
+    swept: Collection[str] = (),
 ) -> Mission:
-    """`overrides` has dotted keys. A setting that nobody states stays out of `model_fields_set`."""
+    """`overrides` has dotted keys. A setting that nobody states stays out of `model_fields_set`.
+
+    A message blames the keys in `swept` on `--sweep`, and other overrides on `--set`.
+    """
     if isinstance(name_or_path, Mission):
         if not overrides:
             return name_or_path
@@ -32,8 +43,21 @@ def load_mission(
         _lay_file(draft, [path])
         draft.values.setdefault("name", path.stem)
     for key, value in (overrides or {}).items():
-        draft.lay({key: value}, "--set")
+        draft.lay({key: value}, "--sweep" if key in swept else "--set")
     return draft.validate()
+
+
+@contextmanager
+def naming_source(source: object, overrides: Collection[str] = ()) -> Iterator[None]:
+    """For settings that can be judged only in use, whose refusals begin with a key and know no file."""
+    try:
+        yield
+    except InputError as error:
+        key = str(error).partition(": ")[0]
+        section, _, rest = key.partition(".")
+        if section not in Mission.model_fields or not SETTING_PATH.fullmatch(rest):
+            raise
+        raise InputError(f"{'--set' if key in overrides else source}: {error}") from None
 
 
 def load_stored(kind: Any, name_or_path: object) -> Any:

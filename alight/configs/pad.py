@@ -2,12 +2,13 @@
 
 from collections import Counter
 from itertools import combinations
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from alight.configs.fields import Section, setting
 from alight.configs.stored import stored
+from alight.errors import suggestion
 
 ROUNDING = 1e-6
 
@@ -47,7 +48,7 @@ def family_name(typed: str) -> str:
     for name in FAMILIES:
         if name.lower() == "tag" + typed.strip().lower().removeprefix("tag"):
             return name
-    raise ValueError(f"unknown tag family {typed!r}; choose from {', '.join(FAMILIES)}")
+    raise ValueError(f"{typed!r} is not one of {', '.join(FAMILIES)}.{suggestion(typed, FAMILIES)}")
 
 
 class PadTag(Section):
@@ -78,10 +79,10 @@ class PadLayout(Section):
             max(tag.y + tag.size * half for tag in self.tags),
         )
 
-    @field_validator("family", mode="before")
+    @field_validator("family")
     @classmethod
-    def _spell_family(cls, typed: Any) -> str:
-        return family_name(str(typed))
+    def _spell_family(cls, typed: str) -> str:
+        return family_name(typed)
 
     @model_validator(mode="after")
     def _check_ids(self) -> Self:

@@ -28,14 +28,14 @@ TEXT_TAG = "tag:yaml.org,2002:str"
 LINE_WIDTH = 100
 
 
-def parse_yaml(text: str | bytes, source: object) -> Any:
+def parse_yaml(text: str, source: object) -> Any:
     """`source` names the text in messages."""
     try:
         return _Builder(yaml.parse(text, yaml.CSafeLoader), source).document()
     except yaml.MarkedYAMLError as error:
         raise InputError(f"{source}: {_explain_syntax(error)}") from None
     except (yaml.YAMLError, UnicodeError):
-        raise InputError(f"{source}: this is not plain UTF-8 text; save it as UTF-8") from None
+        raise InputError(f"{source}: this is not plain text") from None
 
 
 class _Dumper(yaml.SafeDumper):

@@ -13,6 +13,7 @@ from alight.errors import InputError
 from alight.frames import Vec2
 from alight.messages import Decision, Frame, Sighting
 from alight.perception.camera import CameraModel
+from alight.records.report.wording import short_mode
 
 Image = NDArray[np.uint8]
 
@@ -46,7 +47,7 @@ def camera_for(frame: Frame, calibration: Calibration) -> CameraModel | None:
 
 
 def status_lines(time: float, decision: Decision) -> list[str]:
-    lines = [f"{time:.1f} s  {decision.mode.removeprefix('airborne.')}"]
+    lines = [f"{time:.1f} s  {short_mode(decision.mode)}"]
     if decision.vehicle and decision.pad:
         east, north, up = np.subtract(decision.vehicle.position, decision.pad.position)
         lines.append(f"pad {up:.2f} m below, {np.hypot(east, north):.2f} m aside")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 import alight
-from alight.configs.stored import write_file
+from alight.configs.files import write_file
 from alight.records.charts import Chart
 from alight.records.strips import Strip
 

@@ -47,6 +47,23 @@ def test_bad_input_is_one_line_in_the_users_own_words():
     assert line.startswith("error: there is no file [/bold]:smile:.yaml")
 
 
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("fly high.yaml", "high.yaml: search.altitude: 100 m is above the ceiling"),
+        ("fly high.yaml --set search.altitude=90", "--set: search.altitude: 90 m is above the ceiling"),
+        ("campaign rover high.yaml", "high.yaml: search.altitude: 100 m is above the ceiling"),
+        ("campaign rover --sweep search.speed=1,fast", "--sweep: search.speed: must be a valid number"),
+        ("fly --set control.observer=json:loads", "--set: control.observer: 'json:loads' is not a"),
+    ],
+)
+def test_a_setting_is_blamed_on_whatever_stated_it(command, message, tmp_path):
+    (tmp_path / "high.yaml").write_text("search: {altitude: 100}")
+    result = run(*command.split())
+    assert result.exit_code == 2
+    assert result.stderr.startswith(f"error: {message}")
+
+
 def test_list_names_the_built_ins():
     entries = [json.loads(line) for line in run("list", "--json").stdout.splitlines()]
     assert {("mission", "rover"), ("pad", "a4")} <= {(entry["kind"], entry["name"]) for entry in entries}

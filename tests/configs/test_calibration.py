@@ -95,6 +95,29 @@ def test_names_what_is_wrong_with_a_file(tmp_path, camera, extra, cause):
 
 
 @pytest.mark.parametrize(
+    ("right", "typed", "message"),
+    [
+        ("distortion_model", "distortion_modle", "distortion_modle: .* Did you mean 'distortion_model'"),
+        ("image_width", "image_widht", "image_widht: .* Did you mean 'image_width'"),
+        ("camera_name: camera", "Image_Width: 641", "image_width: given twice"),
+        ("plumb_bob", "plumbbob", "distortion_model: .* Did you mean 'plumb_bob'"),
+        ("502.0", "abc", "camera_matrix: must hold numbers"),
+        ("0.05", "true", "distortion_coefficients: must hold numbers"),
+        ("0.05", ".nan", "distortion_coefficients: nan is not finite"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file_and_key(tmp_path, right, typed, message):
+    (tmp_path / "c.yaml").write_text(camera_info_yaml(PINHOLE).replace(right, typed))
+    with pytest.raises(InputError, match=rf"c\.yaml: .*{message}"):
+        load(tmp_path / "c.yaml")
+
+
+def test_no_break_spaces_are_spaces(tmp_path):
+    (tmp_path / "c.yaml").write_text(camera_info_yaml(PINHOLE).replace(" ", "\xa0"), "utf-8")
+    assert load(tmp_path / "c.yaml") == PINHOLE
+
+
+@pytest.mark.parametrize(
     ("change", "cause"),
     [
         ({"fy": 1900}, "nearly square"),

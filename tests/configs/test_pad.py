@@ -17,7 +17,7 @@ def tag(number, x=0.0, size=0.2):
         ({"tags": [tag(1), tag(2, 0.2)]}, "white between them"),
         ({"tags": [tag(1), tag(2, 0.3)], "family": "tagStandard41h12"}, "overlap"),
         ({"tags": [tag(587)]}, "0 to 586"),
-        ({"tags": [tag(1)], "family": "aruco4x4"}, "unknown tag family"),
+        ({"tags": [tag(1)], "family": "aruco4x4"}, "not one of tag16h5"),
         ({"tags": [tag(1), tag(2, 0.9)]}, "runs off"),
     ],
 )

@@ -4,10 +4,11 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from alight.configs.declared import all_settings
+from alight.configs.files import read_yaml
 from alight.configs.mission import Mission
 from alight.configs.pad import PadLayout
 from alight.configs.reference import json_schema, settings_page
-from alight.configs.stored import built_ins, read_yaml
+from alight.configs.stored import built_ins
 
 
 def test_the_settings_page_is_current():

@@ -77,7 +77,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" fo
         ("a:\n\tb: 1", "line 2.*spaces, not tabs"),
         ("a: [1, 2\nb: 3", "starts on line 1"),
         ("[1]: 2", "plain word"),
-        ("# 90°\na: 1".encode("cp1252"), "save it as UTF-8"),
+        ("a: \x01", "not plain text"),
     ],
 )
 def test_what_cannot_be_read_is_named(text, message):

@@ -29,7 +29,7 @@ def _entries() -> Iterator[tuple[str, str, str]]:
 
 def _description(path: Path) -> str:
     """A mission has a setting for it, and other files open with a comment."""
-    from alight.configs.stored import read_yaml
+    from alight.configs.files import read_yaml
 
     first_line = path.read_text(encoding="utf-8").partition("\n")[0]
     return read_yaml(path).get("description") or (first_line[2:] if first_line.startswith("# ") else "")

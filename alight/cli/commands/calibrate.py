@@ -8,7 +8,7 @@ import typer
 from alight.cli.lengths import parse_grid
 from alight.cli.options import JsonOption
 from alight.cli.output import print_json, warn
-from alight.cli.progress import picture_progress
+from alight.cli.progress import progress_bar
 from alight.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,15 +43,15 @@ def calibrate_command(
 ) -> None:
     """Calibrate a camera from footage of a pad, a chessboard or a ChArUco board."""
     from alight.configs.camera_info import camera_info_yaml
-    from alight.configs.stored import check_writable, write_file
+    from alight.configs.files import check_writable, write_file
     from alight.runtime.calibrating.calibrate import calibrate
     from alight.vehicles.footage.opening import open_footage
 
     target = _choose_target(pad, chessboard, charuco)
     check_writable(out)
     footage = open_footage(source, topic=topic)
-    with picture_progress(footage.length) as advance:
-        result = calibrate(footage, target, model.lower(), advance)
+    with progress_bar(footage.length) as update:
+        result = calibrate(footage, target, model.lower(), lambda: update(advance=1))
     write_file(out, camera_info_yaml(result.calibration))
     for warning in result.warnings:
         warn(f"warning: {warning}")

@@ -1,14 +1,14 @@
 """`alight campaign`: many simulated flights, and their statistics."""
 
-import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from alight.cli.options import MAX_SEED, JsonOption, OutOption, SetOption
-from alight.cli.output import NOT_DONE, console, print_json, warn
+from alight.cli.options import MAX_SEED, JobsOption, JsonOption, OutOption, SetOption
+from alight.cli.output import NOT_DONE, print_json, quoted, warn
+from alight.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from alight.runtime.campaign.run import Campaign, Progress
@@ -30,7 +30,7 @@ def campaign(
         list[str] | None, typer.Option(metavar="KEY=A,B", help="Fly each of these values. Repeatable.")
     ] = None,
     assignments: SetOption = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Processes. By default, one a core.")] = None,
+    jobs: JobsOption = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Fly on the Dask cluster at this address instead.")
     ] = None,
@@ -42,7 +42,7 @@ def campaign(
     from alight.runtime.campaign import cases, run
 
     overrides, swept = parse_overrides(assignments), cases.parse_sweep(sweep)
-    with _progress_bar() as progress:
+    with _progress() as progress:
         flown = run.campaign(
             missions,
             runs,
@@ -62,28 +62,23 @@ def campaign(
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[["Progress"], None]]:
+def _progress() -> Iterator[Callable[["Progress"], None]]:
     """Also says how to resume, if the campaign stops short."""
-    from rich import progress as rich
-
-    screen = console(stderr=True)
-    columns = (rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeRemainingColumn())
-    bar = rich.Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal)
-    task, latest = bar.add_task("flights", total=None), None
+    latest = None
 
     def show(progress: "Progress") -> None:
         nonlocal latest
         latest = progress
-        bar.update(task, completed=progress.done, total=progress.total)
+        update(completed=progress.done, total=progress.total)
 
     try:
-        with bar:
+        with progress_bar() as update:
             yield show
     except KeyboardInterrupt:
         raise typer.Exit(NOT_DONE) from None
     finally:
         if latest and 0 < latest.done < latest.total:
-            again = f"--out {shlex.quote(str(latest.folder))}"
+            again = f"--out {quoted(latest.folder)}"
             warn(
                 f"Stopped after {latest.done} of {latest.total} flights. To resume, run it again with {again}"
             )

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from alight.cli.findings import show_findings
-from alight.cli.options import JsonOption, MissionArgument, SetOption, mission_from
+from alight.cli.options import EmulateOption, JsonOption, MissionArgument, SetOption, opened_mission
 from alight.cli.output import NOT_DONE, print_json, warn
 
 
@@ -16,7 +16,7 @@ def register(app: typer.Typer) -> None:
 def check(
     mission: MissionArgument,
     assignments: SetOption = None,
-    emulate: Annotated[bool, typer.Option("--emulate", help="Check an emulated vehicle instead.")] = False,
+    emulate: EmulateOption = False,
     rock: Annotated[
         bool,
         typer.Option(
@@ -26,11 +26,10 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Check the link, battery, camera and settings before a flight. Nothing is armed."""
-    loaded = mission_from(mission, assignments)
+    with opened_mission(mission, assignments) as loaded:
+        from alight.runtime.preflight.check import check as run_check
 
-    from alight.runtime.preflight.check import check as run_check
-
-    findings = run_check(loaded, emulate=emulate, rock=rock, tell=warn)
+        findings = run_check(loaded, emulate=emulate, rock=rock, tell=warn)
     if as_json:
         for finding in findings:
             print_json(finding)

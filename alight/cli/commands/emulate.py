@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from alight.cli.options import JsonOption, MissionArgument, SeedOption, SetOption, mission_from
+from alight.cli.options import JsonOption, MissionArgument, SeedOption, SetOption, opened_mission
 from alight.cli.output import print_json, warn
 from alight.errors import FlightError
 
 if TYPE_CHECKING:
-    from alight.sim.emulators.emulator import Reach, Report
+    from alight.configs.mission import Mission
+    from alight.sim.emulators.emulator import Emulator, Reach, Report
 
 
 def register(app: typer.Typer) -> None:
@@ -30,17 +31,8 @@ def emulate(
     as_json: JsonOption = False,
 ) -> None:
     """Serve a simulated vehicle on loopback, behind its real protocol, until Ctrl-C."""
-    loaded = mission_from(mission, assignments)
-
-    from alight.sim.emulators.registry import find_emulator
-
-    kind = find_emulator(loaded.vehicle.kind)
-    try:
-        emulator = kind(loaded, seed, free_ports)
-    except OSError as error:
-        raise FlightError(
-            f"cannot serve: {error.strerror}. Is another emulator running? Try --free-ports."
-        ) from None
+    with opened_mission(mission, assignments) as loaded:
+        emulator = _start(loaded, seed, free_ports)
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -50,6 +42,18 @@ def emulate(
         warn(f"Emulating {loaded.vehicle.kind}. The platform sets out when it is armed. Ctrl-C stops.")
         emulator.run(lambda: not stop.is_set())
         _print_report(emulator.finish(), as_json)
+
+
+def _start(mission: "Mission", seed: int, free_ports: bool) -> "Emulator":
+    from alight.sim.emulators.registry import find_emulator
+
+    kind = find_emulator(mission.vehicle.kind)
+    try:
+        return kind(mission, seed, free_ports)
+    except OSError as error:
+        raise FlightError(
+            f"cannot serve: {error.strerror}. Is another emulator running? Try --free-ports."
+        ) from None
 
 
 def _print_reach(reach: "Reach", as_json: bool) -> None:

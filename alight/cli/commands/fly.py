@@ -2,7 +2,17 @@ from typing import Annotated
 
 import typer
 
-from alight.cli.options import JsonOption, MissionArgument, OutOption, SeedOption, SetOption, mission_from
+from alight.cli.options import (
+    EmulateOption,
+    JsonOption,
+    MissionArgument,
+    OutOption,
+    SeedOption,
+    SetOption,
+    ViewOption,
+    YesOption,
+    opened_mission,
+)
 
 
 def fly(
@@ -13,34 +23,29 @@ def fly(
     video: Annotated[
         bool, typer.Option("--video", help="Write an annotated video, and keep every frame in the log.")
     ] = False,
-    view: Annotated[
-        bool, typer.Option("--view", help="Serve a live page to this computer's browser.")
-    ] = False,
-    emulate: Annotated[
-        bool, typer.Option("--emulate", help="Fly a simulated vehicle behind the real one's protocol.")
-    ] = False,
+    view: ViewOption = False,
+    emulate: EmulateOption = False,
     shadow: Annotated[
         bool, typer.Option("--shadow", help="Watch and record while a pilot flies. Nothing is commanded.")
     ] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Arm a real vehicle without asking.")] = False,
+    yes: YesOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Fly one mission, and write its log and report."""
-    loaded = mission_from(mission, assignments)
+    with opened_mission(mission, assignments) as loaded:
+        from alight.cli.flying import fly_and_show
 
-    from alight.cli.flying import fly_and_show
-
-    fly_and_show(
-        loaded,
-        as_json=as_json,
-        yes=yes,
-        seed=seed,
-        out=out,
-        video=video,
-        view=view,
-        emulate=emulate,
-        shadow=shadow,
-    )
+        fly_and_show(
+            loaded,
+            as_json=as_json,
+            yes=yes,
+            seed=seed,
+            out=out,
+            video=video,
+            view=view,
+            emulate=emulate,
+            shadow=shadow,
+        )
 
 
 def register(app: typer.Typer) -> None:

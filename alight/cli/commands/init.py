@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from alight.cli.options import JsonOption, MissionArgument, SetOption, mission_from
-from alight.cli.output import print_json
+from alight.cli.options import JsonOption, MissionArgument, SetOption
+from alight.cli.output import print_json, quoted
 from alight.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,14 +21,17 @@ def init(
     as_json: JsonOption = False,
 ) -> None:
     """Write a commented mission file to start from."""
-    from alight.configs.stored import built_ins, write_file
+    from alight.configs.files import write_file
+    from alight.configs.loading import load_mission, parse_overrides
+    from alight.configs.stored import built_ins
     from alight.configs.template import mission_template, without_demonstration
     from alight.records.folders import file_name
 
-    loaded = mission_from(mission, assignments)
+    overrides = parse_overrides(assignments)
+    loaded = load_mission(mission, overrides)
     must_state = _must_state(loaded)
     if must_state and mission.lower() in built_ins("missions"):
-        loaded = mission_from(without_demonstration(mission_from(mission, None)), assignments)
+        loaded = load_mission(without_demonstration(load_mission(mission)), overrides)
     text = mission_template(loaded, must_state)
     if str(out) == "-":
         print_json({"text": text}) if as_json else print(text, end="")
@@ -39,9 +42,9 @@ def init(
     if as_json:
         print_json({"file": path})
     elif must_state:
-        print(f"Wrote {path}. Fill in the settings marked STATE THIS, then run: alight check {path}")
+        print(f"Wrote {path}. Fill in the settings marked STATE THIS, then run: alight check {quoted(path)}")
     else:
-        print(f"Wrote {path}. Fly it with: alight fly {path}")
+        print(f"Wrote {path}. Fly it with: alight fly {quoted(path)}")
 
 
 def _must_state(mission: "Mission") -> tuple[str, ...]:

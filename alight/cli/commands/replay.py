@@ -8,7 +8,7 @@ import typer
 from alight.cli.lengths import parse_length
 from alight.cli.options import JsonOption, OutOption
 from alight.cli.output import NOT_DONE, print_json, warn
-from alight.cli.progress import picture_progress
+from alight.cli.progress import progress_bar
 from alight.errors import InputError
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def replay_command(
     from alight.vehicles.footage.opening import open_footage
 
     footage = open_footage(source, fps=fps, topic=topic)
-    with picture_progress(footage.length, shown=not as_json) as advance:
+    with progress_bar(footage.length, shown=not as_json) as update:
         result = replay(
             footage,
             camera,
@@ -88,7 +88,7 @@ def replay_command(
             video=video,
             expect=expect,
             tolerance={key.strip(): value for key, _, value in (t.partition("=") for t in tolerance or ())},
-            on_frame=print_json if as_json else lambda _: advance(),
+            on_frame=print_json if as_json else lambda _: update(advance=1),
         )
     if not as_json:
         _show(result)

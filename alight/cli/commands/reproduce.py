@@ -6,7 +6,7 @@ import typer
 
 from alight.cli.options import JsonOption, OutOption
 from alight.cli.output import print_json, print_table
-from alight.errors import InputError
+from alight.errors import InputError, suggestion
 from alight.runtime.experiments import PAPERS
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def reproduce(
     chosen = list(dict.fromkeys(paper.lower() for paper in papers or PAPERS))
     for paper in chosen:
         if paper not in PAPERS:
-            raise InputError(f"'{paper}' is not one of {', '.join(PAPERS)}")
+            raise InputError(f"'{paper}' is not one of {', '.join(PAPERS)}.{suggestion(paper, PAPERS)}")
     path = fresh_folder(out, "reproduce", [REPORT]) / REPORT
     reproductions = []
     for paper in chosen:

@@ -2,11 +2,20 @@
 
 import sys
 from contextlib import closing
-from typing import Annotated
 
 import typer
 
-from alight.cli.options import JsonOption, MissionArgument, OutOption, SeedOption, SetOption, mission_from
+from alight.cli.options import (
+    EmulateOption,
+    JsonOption,
+    MissionArgument,
+    OutOption,
+    SeedOption,
+    SetOption,
+    ViewOption,
+    YesOption,
+    opened_mission,
+)
 from alight.errors import InputError
 
 
@@ -19,30 +28,32 @@ def teleop(
     assignments: SetOption = None,
     seed: SeedOption = 0,
     out: OutOption = None,
-    view: Annotated[bool, typer.Option("--view", help="Also show the camera in a browser.")] = False,
-    emulate: Annotated[bool, typer.Option("--emulate", help="As for `fly`.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="As for `fly`.")] = False,
+    view: ViewOption = False,
+    emulate: EmulateOption = False,
+    yes: YesOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Fly from the keyboard. `alight learn pilot` trains the landing network on the log."""
-    loaded = mission_from(mission, assignments)
-    if sys.platform == "win32" or not sys.stdin.isatty():
-        raise InputError("teleop reads keys as they are pressed, so it needs a terminal on Linux or macOS")
+    with opened_mission(mission, assignments) as loaded:
+        if sys.platform == "win32" or not sys.stdin.isatty():
+            raise InputError(
+                "teleop reads keys as they are pressed, so it needs a terminal on Linux or macOS"
+            )
 
-    from alight.cli.flying import fly_and_show
-    from alight.cli.teleop.cockpit import Cockpit
+        from alight.cli.flying import fly_and_show
+        from alight.cli.teleop.cockpit import Cockpit
 
-    with closing(Cockpit(loaded)) as cockpit:
-        fly_and_show(
-            loaded,
-            as_json=as_json,
-            progress=False,
-            real_time=True,
-            sticks=cockpit.hands,
-            listeners=[cockpit],
-            seed=seed,
-            out=out,
-            view=view,
-            emulate=emulate,
-            yes=yes,
-        )
+        with closing(Cockpit(loaded)) as cockpit:
+            fly_and_show(
+                loaded,
+                as_json=as_json,
+                progress=False,
+                real_time=True,
+                sticks=cockpit.hands,
+                listeners=[cockpit],
+                seed=seed,
+                out=out,
+                view=view,
+                emulate=emulate,
+                yes=yes,
+            )

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from alight.cli.teleop.hands import Hands
 from alight.frames import clip
+from alight.records.report.wording import short_mode
 from alight.runtime.learning.demonstrations import PadAsSeen, pad_as_seen
 
 HALF_ROWS = 8
@@ -25,7 +26,7 @@ def screen(hands: Hands) -> RenderableType:
     seen = pad_as_seen(last, hands.settings) if last else None
     facts = Table.grid(padding=(0, 2))
     facts.add_row("Flying", Text("YOU", "bold green") if sticks else "the autopilot")
-    facts.add_row("Mode", last.mode.removeprefix("airborne.") if last else "starting")
+    facts.add_row("Mode", short_mode(last.mode) if last else "starting")
     facts.add_row()
     facts.add_row("Pad", Text("in sight", "green") if seen else Text("not in sight", "bold red"))
     if seen:

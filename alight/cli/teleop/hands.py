@@ -6,7 +6,7 @@ from dataclasses import replace
 from alight.configs.settings import Settings
 from alight.frames import clip
 from alight.messages import Decision, Sticks
-from alight.mission.rules import EXPLORE, FOLLOW, MANUAL, TAKEOFF, TRACK
+from alight.mission.states import EXPLORE, FOLLOW, MANUAL, PREFLIGHT, TAKEOFF, TRACK, within
 from alight.runtime.learning.demonstrations import HAND_BACK_HEIGHT, pad_as_seen
 
 NUDGE = 0.2
@@ -41,7 +41,7 @@ class Hands:
             self._take(self._matching_pad())
         for key in self._keys():
             self._press(key)
-        if not last or not last.mode.startswith((EXPLORE, TRACK, MANUAL)) or self._about_to_touch():
+        if not last or not within(last.mode, EXPLORE, TRACK, MANUAL) or self._about_to_touch():
             self.sticks = None
         return self.sticks
 
@@ -71,9 +71,7 @@ class Hands:
 
     def _take(self, sticks: Sticks | None) -> None:
         self.sticks = sticks
-        self._offer_due = self._offer_due and bool(
-            self.last and self.last.mode.startswith(("preflight", TAKEOFF))
-        )
+        self._offer_due = self._offer_due and bool(self.last and within(self.last.mode, PREFLIGHT, TAKEOFF))
 
     def _matching_pad(self) -> Sticks:
         seen = pad_as_seen(self.last, self.settings) if self.last else None

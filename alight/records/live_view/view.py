@@ -9,6 +9,7 @@ from alight.frames import Vec2, Vec3, horizontal, subtract
 from alight.messages import Decision, Frame, Observation, Sighting, Transition, TrueState
 from alight.records.annotation import annotate, camera_for, jpeg
 from alight.records.live_view.server import PageServer
+from alight.records.report.wording import short_mode
 from alight.records.tables import json_line
 
 TRAIL_PERIOD = 0.2
@@ -73,12 +74,12 @@ class LiveView:
         vehicle, pad = decision.vehicle, decision.pad
         return {
             "name": self._mission.name,
-            "mode": decision.mode.removeprefix("airborne."),
+            "mode": short_mode(decision.mode),
             "has_picture": self._picture is not None,
             "picture_stale": time - self._pictured_at > STALE_PICTURE,
             "facts": {"Time": f"{time - start:.1f} s", **self._facts(decision)},
             "events": [
-                (f"{event.time - start:.1f} s", event.target.removeprefix("airborne."), event.reason)
+                (f"{event.time - start:.1f} s", short_mode(event.target), event.reason)
                 for event in self._events.copy()
             ],
             "fence": self._mission.safety.fence_radius,

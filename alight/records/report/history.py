@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from alight.frames import Vec2, Vec3, direction, horizontal, norm
 from alight.messages import Decision, Observation, Sighting, Transition, TrueState
+from alight.mission.states import BRAKE, GO_AROUND, HOLD, LAND, LINK_LOST, within
 from alight.records.log import foxglove, topics
 from alight.records.log.reader import Entry, FlightLog
 from alight.records.log.topics import Finish, Topic
@@ -20,7 +21,7 @@ from alight.records.log.topics import Finish, Topic
 Floats = NDArray[np.float64]
 UNKNOWN: Vec3 = (math.nan, math.nan, math.nan)
 REMEMBERED_SIGHTINGS = 1000
-TROUBLES = ("go_around", "brake", "failsafe.hold", "link_lost")
+TROUBLES = (GO_AROUND, BRAKE, HOLD, LINK_LOST)
 
 
 class Motion:
@@ -135,7 +136,7 @@ class History:
         self.estimate.add(self.duration, vehicle.position, vehicle.velocity, *pad_motion)
         if pad:
             self.video_delay = decision.video_delay
-        if pad and change and change.source.startswith("airborne.land") and math.isfinite(pad.yaw):
+        if pad and change and within(change.source, LAND) and math.isfinite(pad.yaw):
             offset = (horizontal(vehicle.position) - horizontal(pad.position)) / direction(pad.yaw)
             self.estimated_touchdown = (offset.real, offset.imag)
 
@@ -159,7 +160,7 @@ class History:
             self._snapshots[f"{_octave(norm(sighting.pad.camera_from_pad.position))} away"] = snapshot
         elif not self.frames_with_pad:
             self._searching[_octave(snapshot.time)] = snapshot
-        if any(trouble in mode for trouble in TROUBLES):
+        if mode in TROUBLES:
             self._snapshots.setdefault(mode, snapshot)
 
 

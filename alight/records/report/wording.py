@@ -1,6 +1,7 @@
-"""Says how a flight ended, in the same words on the terminal and in the report."""
+"""Says how a flight went, in the same words on the terminal, the live page and the report."""
 
 from alight.messages import SCRIPT_COMPLETE, Outcome, Score
+from alight.mission.states import AIRBORNE
 from alight.records.page import Badge
 
 
@@ -29,6 +30,10 @@ def figures(score: Score) -> dict[str, str]:
         ("Clearance", score.clearance_m, 1, "{:.2f} m"),
     )
     return {label: form.format(value * scale) for label, value, scale, form in known if value is not None}
+
+
+def short_mode(mode: str) -> str:
+    return mode.removeprefix(f"{AIRBORNE}.")
 
 
 def sentence(text: str) -> str:

@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 import alight
-from alight.configs.loading import load_mission, parse_value
+from alight.configs.loading import load_mission, naming_source, parse_value
 from alight.configs.mission import Mission
 from alight.errors import InputError
 from alight.mission.autopilot import Autopilot
@@ -71,13 +71,14 @@ def plan_cases(sources: Sequence[Source], sweep: Sweep, overrides: Mapping[str, 
 
 def _case(source: Source, swept: dict[str, object], overrides: Mapping[str, object]) -> Case:
     changes = {**{key: value for key, value in overrides.items() if key not in swept}, **swept}
-    mission = load_mission(source, changes)
+    mission = load_mission(source, changes, swept=swept)
     if not is_simulated(mission.vehicle.kind):
         raise InputError(
             f"{mission.name}: a campaign flies only simulated vehicles, and vehicle.kind is "
             f"'{mission.vehicle.kind}'. To try these settings in the simulator, set vehicle.kind=quadrotor."
         )
-    Autopilot(mission.for_autopilot(), World(mission, 0).capabilities)
+    with naming_source(mission.name if isinstance(source, Mission) else source):
+        Autopilot(mission.for_autopilot(), World(mission, 0).capabilities)
     digest = hashlib.sha256(f"{alight.__version__} {mission.model_dump()!a}".encode()).hexdigest()
     return Case(digest[:16], mission, swept, source, changes)
 

@@ -5,10 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from loky import cpu_count
-
+from alight.configs.files import write_yaml
 from alight.configs.mission import Mission
-from alight.configs.stored import write_yaml
 from alight.errors import InputError
 from alight.records.folders import fresh_folder
 from alight.runtime.campaign.cases import Case, Source, Sweep, plan_cases
@@ -16,10 +14,9 @@ from alight.runtime.campaign.journal import JOURNAL_NAME, append_to_journal, rea
 from alight.runtime.campaign.report import CSV_NAME, REPORT_NAME, Result, write_flights, write_report
 from alight.runtime.campaign.summary import Summary, summarise
 from alight.runtime.campaign.trial import Row, Trial, fly_trial
-from alight.runtime.campaign.workers import Rows, in_processes, on_cluster
+from alight.runtime.campaign.workers import Rows, in_processes, on_cluster, process_count
 
 MAX_FLIGHTS = 1_000_000
-MAX_JOBS = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +61,7 @@ def campaign(
     cases = plan_cases(sources, sweep or {}, overrides or {})
     total = runs * len(cases)
     _check_size(runs, total, jobs, scheduler)
+    processes = process_count(jobs)
     seeds = range(seed, seed + runs)
     folder, rows = _open_folder(out, cases)
 
@@ -74,7 +72,7 @@ def campaign(
 
     resumed = sum(number in seeds for _, number in rows)
     progress(Progress(folder, resumed, total))
-    flown = _fly(unflown(), total - resumed, jobs, scheduler)
+    flown = _fly(unflown(), total - resumed, processes, scheduler)
     with append_to_journal(folder / JOURNAL_NAME) as append, closing(flown):
         for done, row in enumerate(flown, resumed + 1):
             append(row)
@@ -92,8 +90,6 @@ def _check_size(runs: int, total: int, jobs: int | None, scheduler: str | None) 
         raise InputError(f"runs: a campaign has from 1 to {MAX_FLIGHTS:,} flights, not {total:,}")
     if jobs is not None and scheduler is not None:
         raise InputError("give either jobs or a scheduler, not both")
-    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs: must be from 1 to {MAX_JOBS}, not {jobs}")
 
 
 def _open_folder(out: str | Path | None, cases: list[Case]) -> tuple[Path, dict[tuple[str, int], Row]]:
@@ -109,10 +105,10 @@ def _open_folder(out: str | Path | None, cases: list[Case]) -> tuple[Path, dict[
     return folder, {key: row for key, row in rows.items() if row.verdict != "error"}
 
 
-def _fly(trials: Iterator[Trial], count: int, jobs: int | None, scheduler: str | None) -> Rows:
+def _fly(trials: Iterator[Trial], count: int, processes: int, scheduler: str | None) -> Rows:
     if count and scheduler is not None:
         return on_cluster(trials, scheduler)
-    workers = min(jobs or cpu_count(), count)
+    workers = min(processes, count)
     return in_processes(trials, workers) if workers > 1 else (fly_trial(trial) for trial in trials)
 
 

@@ -1,6 +1,6 @@
 """One flight of a campaign. It keeps no log: the seed is enough to fly it again."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from threading import Lock
 from typing import Literal
 
@@ -49,20 +49,12 @@ def fly_trial(trial: Trial) -> Row:
             ending = run_flight(rig, Autopilot(trial.mission.for_autopilot(), rig.capabilities))
     except Exception as error:
         return trial.failed(error)
-    score = ending.score
-    assert score is not None
+    assert ending.score is not None
     return Row(
         trial.case,
         trial.seed,
-        score.verdict,
-        score.reason,
-        ending.outcome.value,
-        ending.reason,
-        score.miss_m,
-        score.slip_mps,
-        score.sink_mps,
-        score.time_to_land_s,
-        score.clearance_m,
-        score.touchdown_m,
-        round(ending.flight_s, 3),
+        outcome=ending.outcome.value,
+        autopilot_reason=ending.reason,
+        flight_s=round(ending.flight_s, 3),
+        **asdict(ending.score),
     )

@@ -3,22 +3,32 @@
 import os
 import signal
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from threading import Thread
 
-from loky import ProcessPoolExecutor
+from loky import ProcessPoolExecutor, cpu_count
 
 from alight.errors import FlightError, InputError
 from alight.runtime.campaign.trial import Row, Trial, fly_trial
 
 QUEUED_PER_WORKER = 4
 """No more trials than this wait for each worker, so that memory does not grow with the campaign."""
+MAX_JOBS = 512
 CLUSTER_TIMEOUT = 20
+DIED = "the process that flew it died"
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
 Rows = Generator[Row, None, None]
+
+
+def process_count(jobs: int | None) -> int:
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"jobs: must be from 1 to {MAX_JOBS}, not {jobs}")
+    return jobs or cpu_count()
 
 
 def in_processes(trials: Iterator[Trial], jobs: int) -> Rows:
@@ -31,13 +41,32 @@ def in_processes(trials: Iterator[Trial], jobs: int) -> Rows:
         while suspects:
             culprits: list[Trial] = []
             yield from _in_one_pool(iter([suspects.pop()]), 1, culprits)
-            yield from (trial.failed(FlightError("the process that flew it died")) for trial in culprits)
+            yield from (trial.failed(FlightError(DIED)) for trial in culprits)
 
 
 def _in_one_pool(trials: Iterator[Trial], jobs: int, unfinished: list[Trial]) -> Rows:
+    with _pool(jobs) as pool:
+        yield from _as_they_finish(pool, trials, jobs, unfinished)
+
+
+@contextmanager
+def batches_in_order(jobs: int) -> Iterator[Callable[[Iterable[Trial]], Iterator[Row]]]:
+    """Gives a function that flies one batch after another on the same processes."""
+    if jobs == 1:
+        yield partial(map, fly_trial)
+        return
+    try:
+        with _pool(jobs) as pool:
+            yield partial(pool.map, fly_trial)
+    except BrokenExecutor:
+        raise FlightError(DIED) from None
+
+
+@contextmanager
+def _pool(jobs: int) -> Iterator[Executor]:
     pool = ProcessPoolExecutor(jobs, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD)
     try:
-        yield from _as_they_finish(pool, trials, jobs, unfinished)
+        yield pool
     finally:
         pool.shutdown(kill_workers=True)
 

@@ -13,7 +13,7 @@ from alight.control.pilot.network import Units
 from alight.control.tuning import position_gain
 from alight.frames import direction, horizontal, subtract, wrap_angle
 from alight.messages import Capabilities, Decision, Observation
-from alight.mission.rules import MANUAL
+from alight.mission.states import MANUAL
 from alight.runtime.rig import TICK
 
 REACTION_TIME = 0.24

@@ -12,7 +12,7 @@ from alight.control.braking.ico import SHORTEST_PREDICTION
 from alight.frames import UP, ZERO, Vec3, direction, dot, horizontal, norm, scale, spatial, subtract
 from alight.messages import Decision, Sticks, VehicleState
 from alight.mission.route import stopping_speed
-from alight.mission.rules import MANUAL
+from alight.mission.states import MANUAL
 from alight.sim.airframe import is_simulated
 
 RUN_UP_ACCELERATION, RUN_UP_TIME = 2.5, 0.5

@@ -6,7 +6,7 @@ every flight so far, and the next round is drawn about its minimum.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
@@ -20,7 +20,8 @@ from alight.configs.pilot import PilotWeights
 from alight.control.pilot.backpropagation import Array, as_matrices, as_weights
 from alight.errors import FlightError, InputError
 from alight.runtime.campaign.summary import Summary, summarise
-from alight.runtime.campaign.trial import Row, Trial, fly_trial
+from alight.runtime.campaign.trial import Row, Trial
+from alight.runtime.campaign.workers import batches_in_order
 from alight.sim.airframe import is_simulated
 
 KNOBS = 4
@@ -42,6 +43,9 @@ FAILURE_COSTS = {"safe": 4.0, "crash": 6.0, "error": math.inf}
 CHECK_SHARE = 0.15
 FIRST_SEED = 1_000_000
 """Far from the seeds that people try first, so that what they measure was not trained on."""
+
+Costs = Callable[[Sequence[tuple[Array, int]]], Sequence[float]]
+"""Of each pair of knobs and case in a round."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,46 +97,53 @@ def rescaled(weights: PilotWeights, knobs: Array) -> PilotWeights:
     return as_weights(np.array([hidden * slope / reach, output * reach[:, None]]))
 
 
-def search(cost: Callable[[Array, int], float], cases: int, rounds: int, rng: np.random.Generator) -> Array:
-    """Minimises the mean of `cost(knobs, case)`. Each round meets `cases` new ones."""
+def search(costs: Costs, cases: int, rounds: int, rng: np.random.Generator) -> Array:
+    """Minimises the mean cost over cases. Each round meets `cases` new ones."""
     centre = np.zeros(KNOBS)
     normal, moment = RIDGE * np.eye(len(_terms(centre))), np.zeros(len(_terms(centre)))
     for number, spread in enumerate(np.geomspace(FIRST_SPREAD, LAST_SPREAD, rounds)):
-        normal, moment = MEMORY * normal + RIDGE * np.eye(len(moment)), MEMORY * moment
-        for case in range(number * cases, (number + 1) * cases):
-            steps = spread * rng.standard_normal((CANDIDATES // 2, KNOBS))
-            candidates = centre + np.vstack([steps, -steps])
-            terms = np.array([_terms(knobs) for knobs in candidates])
-            terms -= terms.mean(axis=0)  # How hard this case is for all alike then drops out.
-            normal += terms.T @ terms
-            moment += terms.T @ [cost(knobs, case) for knobs in candidates]
+        steps = spread * rng.standard_normal((cases, CANDIDATES // 2, KNOBS))
+        candidates = centre + np.hstack([steps, -steps])
+        terms = np.apply_along_axis(_terms, -1, candidates)
+        terms -= terms.mean(axis=1, keepdims=True)  # How hard a case is for all alike then drops out.
+        terms = terms.reshape(-1, len(moment))
+        tries = [(knobs, case) for case, some in enumerate(candidates, number * cases) for knobs in some]
+        normal = MEMORY * normal + RIDGE * np.eye(len(moment)) + terms.T @ terms
+        moment = MEMORY * moment + terms.T @ costs(tries)
         centre = _lowest_point(solve(normal, moment), centre, STRIDE_IN_SPREADS * spread)
     return centre
 
 
 def fine_tune(
-    weights: PilotWeights, missions: Sequence[Mission], plan: Plan, seed: int, on_flight: Callable[[], object]
+    weights: PilotWeights,
+    missions: Sequence[Mission],
+    plan: Plan,
+    seed: int,
+    on_flight: Callable[[], object],
+    jobs: int = 1,
 ) -> FineTuning:
-    def fly(candidate: PilotWeights, case: int) -> Row:
+    """The result does not depend on `jobs`."""
+
+    def trial(candidate: PilotWeights, case: int) -> Trial:
         mission = missions[case % len(missions)]
         landing = mission.landing.model_copy(update={"controller": "neural", "weights": candidate})
-        on_flight()
-        row = fly_trial(
-            Trial(mission.name, mission.model_copy(update={"landing": landing}), FIRST_SEED + seed + case)
-        )
-        if row.verdict == "error":
-            raise FlightError(f"{mission.name} could not be flown: {row.reason}")
-        return row
+        return Trial(mission.name, mission.model_copy(update={"landing": landing}), FIRST_SEED + seed + case)
 
-    cases, rounds, checks = plan.cases, plan.rounds, plan.checks
-    knobs = search(
-        lambda knobs, case: landing_cost(fly(rescaled(weights, knobs), case)),
-        cases,
-        rounds,
-        np.random.default_rng(seed),
-    )
-    tuned, unseen = rescaled(weights, knobs), range(cases * rounds, cases * rounds + checks)
-    before, after = ([fly(candidate, case) for case in unseen] for candidate in (weights, tuned))
+    def fly(trials: Iterable[Trial]) -> Iterator[Row]:
+        for row in fly_batch(trials):
+            if row.verdict == "error":
+                raise FlightError(f"{row.case} could not be flown: {row.reason}")
+            on_flight()
+            yield row
+
+    def costs(tries: Sequence[tuple[Array, int]]) -> list[float]:
+        return list(map(landing_cost, fly(trial(rescaled(weights, knobs), case) for knobs, case in tries)))
+
+    searched = plan.cases * plan.rounds
+    unseen = range(searched, searched + plan.checks)
+    with batches_in_order(jobs) as fly_batch:
+        tuned = rescaled(weights, search(costs, plan.cases, plan.rounds, np.random.default_rng(seed)))
+        before, after = (list(fly(trial(each, case) for case in unseen)) for each in (weights, tuned))
     improved = sum(map(landing_cost, after)) < sum(map(landing_cost, before))
     return FineTuning(
         tuned if improved else weights,

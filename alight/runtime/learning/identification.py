@@ -13,7 +13,7 @@ from alight.control.rmlp.velocity import Bench
 from alight.errors import InputError
 from alight.frames import horizontal
 from alight.messages import Decision, Observation
-from alight.mission.rules import MANUAL
+from alight.mission.states import MANUAL
 from alight.records.log.reader import FlightLog
 from alight.runtime.rig import TICK
 

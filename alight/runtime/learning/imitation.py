@@ -9,12 +9,12 @@ import numpy as np
 from alight.configs.loading import load_mission
 from alight.configs.pilot import PilotWeights
 from alight.control.pilot.backpropagation import Samples, relative_error, train
-from alight.control.pilot.network import forward
+from alight.control.pilot.network import YAW_RATE_UNIT, YAW_UNIT, forward
 from alight.errors import FlightError, InputError
 from alight.records.log.reader import open_log
 from alight.runtime.learning.demonstrations import demonstration
 from alight.runtime.learning.flown import record_flight
-from alight.runtime.learning.scripted_pilot import ScriptedPilot
+from alight.runtime.learning.scripted_pilot import ScriptedPilot, pilot_law
 
 LESSON_MISSIONS = ("still", "rover", "road")
 SCRIPTED_FLIGHTS = 12
@@ -24,6 +24,7 @@ MOST_SAMPLES = 1500
 WORST_ERROR = 0.9
 PROBE = 0.05
 AXES = ("forward", "sideways", "in yaw", "in height")
+YAW = AXES.index("in yaw")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,8 @@ def imitate(flights: Sequence[Samples], seed: int) -> Imitation:
             f"{total} samples are too few: fly at least {FEWEST_SAMPLES // 10} s with the pad in sight"
         )
     training, held_out = _split(flights)
-    weights = train(training[:: len(training) // MOST_SAMPLES + 1], np.random.default_rng(seed))
+    lessons = _with_scripted_yaw(training[:: len(training) // MOST_SAMPLES + 1], seed)
+    weights = train(lessons, np.random.default_rng(seed))
     imitation = Imitation(
         weights, total, relative_error(weights, training), relative_error(weights, held_out)
     )
@@ -79,6 +81,17 @@ def _split(flights: Sequence[Samples]) -> tuple[Samples, Samples]:
     training = list(flights)
     del training[1::HELD_OUT_EVERY]
     return Samples.join(training), Samples.join(flights[1::HELD_OUT_EVERY])
+
+
+def _with_scripted_yaw(samples: Samples, seed: int) -> Samples:
+    """Fills in the turns that nobody showed, or the network would put its yaw unit to other work."""
+    errors, commands, counts = samples.errors.copy(), samples.commands.copy(), samples.counts.copy()
+    unshown = counts[:, YAW] == 0
+    angles = np.random.default_rng(seed).uniform(-np.pi, np.pi, unshown.sum())
+    errors[unshown, YAW] = angles / YAW_UNIT
+    commands[unshown, YAW] = [pilot_law(0j, angle, 0.0)[1] / YAW_RATE_UNIT for angle in angles]
+    counts[unshown, YAW] = 1
+    return Samples(errors, commands, counts)
 
 
 def _require_sound(imitation: Imitation) -> None:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from alight.configs.files import check_writable, write_file, write_yaml
 from alight.configs.loading import load_stored
 from alight.configs.pad import PadLayout, StoredPad
-from alight.configs.stored import check_writable, write_file, write_yaml
 from alight.errors import InputError
 from alight.runtime.printing.pdf import pad_pdf
 from alight.runtime.printing.pictures import pad_png, pad_svg

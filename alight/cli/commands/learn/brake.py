@@ -7,8 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from alight.cli.commands.learn import FileOption, OverwriteOption
-from alight.cli.options import JsonOption, MissionArgument, SeedOption, SetOption, mission_from
-from alight.cli.output import NOT_DONE, print_json, print_table, warn
+from alight.cli.options import (
+    EmulateOption,
+    JsonOption,
+    MissionArgument,
+    SeedOption,
+    SetOption,
+    YesOption,
+    opened_mission,
+)
+from alight.cli.output import NOT_DONE, print_json, print_table, quoted, warn
 from alight.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,25 +39,24 @@ def brake(
     out: FileOption = Path("brake.yaml"),
     assignments: SetOption = None,
     seed: SeedOption = 0,
-    emulate: Annotated[
-        bool, typer.Option("--emulate", help="Fly a real kind of vehicle's emulator.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Arm a real vehicle without asking.")] = False,
+    emulate: EmulateOption = False,
+    yes: YesOption = False,
     overwrite: OverwriteOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Fly at a virtual obstacle until the vehicle stops in time, and write a file for `braking.weights`."""
     from alight.cli.findings import show_findings
-    from alight.configs.stored import check_writable, write_yaml
+    from alight.configs.files import check_writable, write_yaml
     from alight.runtime.flight import fly
     from alight.runtime.learning.braking import plan_lessons, teach, weights_after
     from alight.runtime.learning.drill import Drill, for_drill
 
     check_writable(out, overwrite)
-    flown = for_drill(mission_from(mission, assignments))
-    lessons = plan_lessons(flown, _ways(ways), _speeds(speeds))
-    drill = Drill(flown, partial(teach, lessons=lessons))
-    flight = fly(flown, seed=seed, emulate=emulate, yes=yes, on_findings=show_findings, sticks=drill)
+    with opened_mission(mission, assignments) as loaded:
+        flown = for_drill(loaded)
+        lessons = plan_lessons(flown, _ways(ways), _speeds(speeds))
+        drill = Drill(flown, partial(teach, lessons=lessons))
+        flight = fly(flown, seed=seed, emulate=emulate, yes=yes, on_findings=show_findings, sticks=drill)
     learned = all(lesson.converged for lesson in lessons)
     if learned:
         comment = "Learned by `alight learn brake`: pairs of m/s and weight. Use it as `braking.weights`."
@@ -64,7 +71,7 @@ def brake(
         warn(f"Nothing was written: {why}. See {flight.report or flight.log}")
         raise typer.Exit(NOT_DONE)
     if not as_json:
-        print(f"\nWrote {out}. Fly it with --set braking.weights={out}")
+        print(f"\nWrote {out}. Fly it with --set braking.weights={quoted(out)}")
 
 
 def _ways(text: str) -> list["Way"]:

@@ -7,7 +7,7 @@ import typer
 
 from alight.cli.commands.learn import FileOption, OverwriteOption
 from alight.cli.options import JsonOption
-from alight.cli.output import print_json, print_table
+from alight.cli.output import print_json, print_table, quoted
 
 if TYPE_CHECKING:
     from alight.runtime.learning.gains import Tuning
@@ -28,7 +28,7 @@ def gains(
     as_json: JsonOption = False,
 ) -> None:
     """Fit a recurrent emulator to a flight, tune PID gains on it, and write a file for `control.gains`."""
-    from alight.configs.stored import check_writable, write_yaml
+    from alight.configs.files import check_writable, write_yaml
     from alight.runtime.learning.gains import tune_from_log
 
     check_writable(out, overwrite)
@@ -48,7 +48,7 @@ def gains(
         )
     else:
         _show(tuning)
-        print(f"\nWrote {out}. Fly it with --set control.gains={out}")
+        print(f"\nWrote {out}. Fly it with --set control.gains={quoted(out)}")
 
 
 def _show(tuning: "Tuning") -> None:

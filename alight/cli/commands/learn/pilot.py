@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from alight.cli.commands.learn import FileOption, OverwriteOption
-from alight.cli.options import JsonOption, SeedOption
-from alight.cli.output import console, print_json, print_table, warn
+from alight.cli.options import JobsOption, JsonOption, SeedOption
+from alight.cli.output import print_json, print_table, quoted, warn
+from alight.cli.progress import progress_bar
 from alight.errors import InputError
 
 if TYPE_CHECKING:
-    from alight.configs.mission import Mission
     from alight.runtime.learning.fine_tuning import FineTuning
     from alight.runtime.learning.imitation import Imitation
 
@@ -45,18 +45,21 @@ def pilot(
         ),
     ] = None,
     seed: SeedOption = 0,
+    jobs: JobsOption = None,
     out: FileOption = Path("pilot.yaml"),
     overwrite: OverwriteOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Train the landing network on demonstrations, and write a file for `landing.weights`."""
-    from alight.configs.stored import check_writable, write_yaml
-    from alight.runtime.learning.fine_tuning import practice_mission
+    from alight.configs.files import check_writable, write_yaml
+    from alight.runtime.campaign.workers import process_count
+    from alight.runtime.learning.fine_tuning import Plan, fine_tune, practice_mission
     from alight.runtime.learning.imitation import imitate, logged_demonstration, scripted_demonstrations
 
     if missions and not flights:
         raise InputError("--on needs --fine-tune N")
     check_writable(out, overwrite)
+    processes = process_count(jobs)
     practice = [practice_mission(name) for name in missions or PRACTICE] if flights else []
     imitation = imitate(
         [logged_demonstration(log) for log in logs] if logs else scripted_demonstrations(seed), seed
@@ -66,22 +69,15 @@ def pilot(
             f"Learned from {imitation.samples} samples. Error, as a share of the pilot's commands: "
             f"{imitation.training_error:.0%} in training and {imitation.held_out_error:.0%} held out."
         )
-    tuning = _fine_tune(imitation, practice, flights, seed) if flights else None
+    tuning = None
+    if flights:
+        plan = Plan.of(flights, len(practice))
+        with progress_bar(plan.flights) as update:
+            tuning = fine_tune(imitation.weights, practice, plan, seed, lambda: update(advance=1), processes)
     origin = "logged flights" if logs else "a scripted pilot"
     comment = f"Learned from {origin} by `alight learn pilot --fine-tune {flights} --seed {seed}`."
     write_yaml(out, (tuning or imitation).weights, comment=comment, overwrite=overwrite)
     _report(imitation, tuning, out, as_json)
-
-
-def _fine_tune(imitation: "Imitation", practice: "list[Mission]", flights: int, seed: int) -> "FineTuning":
-    from rich.progress import Progress
-
-    from alight.runtime.learning.fine_tuning import Plan, fine_tune
-
-    plan, stderr = Plan.of(flights, len(practice)), console(stderr=True)
-    with Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as progress:
-        task = progress.add_task(f"Flying {plan.flights} times", total=plan.flights)
-        return fine_tune(imitation.weights, practice, plan, seed, lambda: progress.advance(task))
 
 
 def _report(imitation: "Imitation", tuning: "FineTuning | None", out: Path, as_json: bool) -> None:
@@ -97,4 +93,4 @@ def _report(imitation: "Imitation", tuning: "FineTuning | None", out: Path, as_j
     if summaries:
         rows = [(summary.mission, *summary.cells()) for summary in summaries.values()]
         print_table(("Weights", *COLUMNS), rows, "On seeds that the search never flew")
-    print(f"Wrote {out}. Fly it with --set landing.controller=neural --set landing.weights={out}")
+    print(f"Wrote {out}. Fly it with --set landing.controller=neural --set landing.weights={quoted(out)}")

@@ -9,7 +9,7 @@ from alight.configs.mission import Mission
 from alight.frames import Vec3, direction, yaw_of
 from alight.messages import Decision, Sticks
 from alight.mission.autopilot import Autopilot
-from alight.mission.rules import BRAKE, MANUAL
+from alight.mission.states import BRAKE, MANUAL
 from alight.runtime.interruption import Interruption
 from alight.runtime.loop import SticksSource, run_flight
 from alight.runtime.simulated import SimulatedRig

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
+from alight.configs.files import check_writable, write_file, write_yaml
 from alight.configs.gains import Gains, StoredGains
 from alight.configs.loading import load_stored
-from alight.configs.stored import write_file, write_yaml
 from alight.errors import InputError
 
 
@@ -34,3 +34,9 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     with pytest.raises(InputError, match="No space left"):
         write_file(path, "new", overwrite=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_destination_that_cannot_be_made_is_refused_beforehand(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="file is not a folder"):
+        check_writable(tmp_path / "file" / "new" / "weights.yaml")
