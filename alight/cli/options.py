@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from alight.runtime.seeds import MAX_SEED
+
 if TYPE_CHECKING:
     from alight.configs.mission import Mission
-
-MAX_SEED = 2**63 - 1
 
 MissionArgument = Annotated[
     str, typer.Argument(metavar="MISSION", help="A built-in mission (see `alight list`) or a YAML file.")

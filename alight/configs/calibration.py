@@ -11,6 +11,7 @@ from alight.configs.stored import stored
 from alight.errors import InputError
 
 COEFFICIENT_COUNTS = {"pinhole": (0, 4, 5, 8, 12, 14), "fisheye": (0, 4)}
+MAX_IMAGE_SIDE = 8192
 SAME_SHAPE = 0.005
 """Encoders round sizes: 854×480 and 856×480 both stand for 16:9."""
 
@@ -25,8 +26,8 @@ RADIAL_STEPS = 50
 
 
 class Calibration(Section):
-    width: int = setting(..., "px", "Image width.", ge=16, le=8192)
-    height: int = setting(..., "px", "Image height.", ge=16, le=8192)
+    width: int = setting(..., "px", "Image width.", ge=16, le=MAX_IMAGE_SIDE)
+    height: int = setting(..., "px", "Image height.", ge=16, le=MAX_IMAGE_SIDE)
     fx: float = setting(..., "px", "Horizontal focal length.", gt=0)
     fy: float = setting(..., "px", "Vertical focal length.", gt=0)
     cx: float = setting(..., "px", "Principal point, from the left.")

@@ -48,6 +48,11 @@ def fold(key: object) -> str:
     return re.sub(r"[-\s]", "_", str(key).strip().lower())
 
 
+def without_numpy(value: Any) -> Any:
+    """An array or a NumPy number, as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 class Draft(Generic[Model]):
     def __init__(self, model: type[Model], source: str) -> None:
         self.model = model
@@ -72,6 +77,7 @@ class Draft(Generic[Model]):
     def _combine(self, old: Any, new: Any, setting: Declared, place: Place) -> Any:
         if place.keys:
             self.places[place.keys] = place
+        new = without_numpy(new)
         if isinstance(new, BaseModel):
             old, new = None, new.model_dump(exclude_unset=True)
         if isinstance(new, _Dotted) and old is None and (setting.stored or setting.is_list):

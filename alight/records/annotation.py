@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from io import BytesIO
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL.JpegImagePlugin import JpegImageFile
 
-from alight.configs.calibration import Calibration
+from alight.configs.calibration import MAX_IMAGE_SIDE, Calibration
 from alight.errors import InputError
 from alight.frames import Vec2
 from alight.messages import Decision, Frame, Sighting
@@ -59,7 +61,11 @@ def jpeg(image: Image, quality: int = 80) -> bytes:
 
 
 def grey_from_jpeg(content: bytes) -> Image | None:
-    return cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_GRAYSCALE)  # type: ignore[return-value]
+    """None if it is damaged, or claims to be larger than any camera's frame."""
+    with suppress(OSError, SyntaxError), JpegImageFile(BytesIO(content)) as header:
+        if max(header.size) <= MAX_IMAGE_SIDE:
+            return cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_GRAYSCALE)  # type: ignore[return-value]
+    return None
 
 
 def _draw_tags(picture: Image, sighting: Sighting, zoom: float) -> None:

@@ -22,6 +22,7 @@ Style = Literal["line", "dashed", "dots", "marked", "bars"]
 BLUE, ORANGE, GREEN, RED, GREY, INK = "#1f6fb2", "#e07b1a", "#2a9461", "#c93c37", "#7b8794", "#27313b"
 PALETTE = (BLUE, ORANGE, GREEN, RED, "#8256b8", "#18a0ae", "#9a6a43", GREY)
 MOST_POINTS = 2000
+FEW_DOTS = 5
 # Lengths on the page are in inches.
 SIZE, WIDE_SIZE = (5.5, 3.7), (11.2, 2.5)
 MARGINS = (0.8, 0.25, 0.42, 0.62)
@@ -118,8 +119,10 @@ class Chart:
                 PolyCollection(outlines, facecolor=(colour, fill), edgecolor=colour, linewidth=0.6)
             )
         axes.autoscale_view()
+        dots = sum(len(series.ys) for series in self.series if series.style == "dots")
         for index, series in enumerate(self.series):
-            legend[series.name] = _draw_series(axes, series, series.colour or PALETTE[index % len(PALETTE)])
+            colour = series.colour or PALETTE[index % len(PALETTE)]
+            legend[series.name] = _draw_series(axes, series, colour, dot_size=7 if dots < FEW_DOTS else 3)
         names = list(dict.fromkeys(band.name for band in self.bands))
         for band in self.bands:
             colour = PALETTE[(names.index(band.name) + 2) % len(PALETTE)]
@@ -155,18 +158,24 @@ def _use_log_scale(axes: "Axes") -> None:
     axes.yaxis.set_minor_formatter("{x:g}" if high < 10 * low else "")
 
 
-def _draw_series(axes: "Axes", series: Series, colour: str) -> Any:
+def _draw_bars(axes: "Axes", names: Sequence[str], heights: NDArray[np.float64], colour: str) -> Any:
+    bars = axes.bar(names, np.nan_to_num(heights), width=0.7, color=colour)
+    axes.bar_label(bars, ["∞" if math.isnan(height) else f"{height:.3g}" for height in heights])
+    axes.set_ylim(0, 1.12 * np.nanmax(heights, initial=0) or 1)
+    return bars
+
+
+def _draw_series(axes: "Axes", series: Series, colour: str, dot_size: float) -> Any:
     ys = np.asarray(series.ys, dtype=float)
     ys = np.where(np.isfinite(ys), ys, np.nan)
     if series.style == "bars":
-        spacing = np.diff(series.xs).min() if len(ys) > 1 and not isinstance(series.xs[0], str) else 1
-        return axes.bar(series.xs, ys, width=0.85 * spacing, color=colour)
+        return _draw_bars(axes, series.xs, ys, colour)
     kept = _thinned(ys)
     xs = np.asarray(series.xs, dtype=float)[kept]
     looks: dict[str, Any] = {
         "line": {},
         "dashed": {"linestyle": (0, (4, 2)), "linewidth": 1.2},
-        "dots": {"linestyle": "none", "marker": "o", "markersize": 7 if len(ys) < 5 else 3},
+        "dots": {"linestyle": "none", "marker": "o", "markersize": dot_size},
         "marked": {"marker": "o", "markersize": 4},
     }
     return axes.plot(xs, ys[kept], color=colour, **looks[series.style])[0]

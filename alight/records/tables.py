@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
@@ -13,7 +14,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def json_line(record: object) -> str:
-    """Strict JSON of plain data, dataclasses and paths. A non-finite number becomes null."""
+    """Strict JSON of plain data, dataclasses, arrays and paths. A non-finite number becomes null."""
     try:
         return json.dumps(record, allow_nan=False, default=_plain)
     except ValueError:
@@ -21,7 +22,9 @@ def json_line(record: object) -> str:
 
 
 def _plain(value: Any) -> Any:
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value.__fspath__()
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
 
 
 def _finite(value: Any) -> Any:

@@ -18,6 +18,7 @@ from alight.runtime.interruption import Interruption
 from alight.runtime.loop import Listener, SticksSource, run_flight
 from alight.runtime.pace import Pace
 from alight.runtime.rig import Rig
+from alight.runtime.seeds import checked_seed
 from alight.sim.airframe import is_simulated
 from alight.vehicles.vehicle import Finding
 
@@ -47,7 +48,7 @@ def fly(
     `view` serves the live page; as a function, it is told the page's address. `real_time` holds a
     simulation to the clock, as `view` does.
     """
-    mission = load_mission(mission, overrides)
+    mission, seed = load_mission(mission, overrides), checked_seed(seed)
     kind = _kind_of_flight(mission, emulate, shadow)
     confirm = partial(_confirm, mission, on_findings, kind == "real" and not (yes or shadow))
     interruption = interruption or Interruption(leave_after=1 if shadow else None if kind == "real" else 2)

@@ -1,4 +1,6 @@
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 import typer
@@ -6,11 +8,11 @@ import typer
 from alight.cli.options import JsonOption
 from alight.cli.output import print_json, print_table
 
-FOLDERS = {"mission": "missions", "pad": "pads", "camera": "cameras", "weights": "weights", "gains": "gains"}
+FOLDERS = {"mission": "missions", "pad": "pads", "camera": "cameras", "weights": "weights"}
 
 
 def list_built_ins(as_json: JsonOption = False) -> None:
-    """List the built-in missions, pads, cameras, weights and gains."""
+    """List the built-in missions, pads, cameras and weights."""
     entries = list(_entries())
     if as_json:
         for kind, name, description in entries:
@@ -31,8 +33,9 @@ def _description(path: Path) -> str:
     """A mission has a setting for it, and other files open with a comment."""
     from alight.configs.files import read_yaml
 
-    first_line = path.read_text(encoding="utf-8").partition("\n")[0]
-    return read_yaml(path).get("description") or (first_line[2:] if first_line.startswith("# ") else "")
+    comment = takewhile(lambda line: line.startswith("# "), path.read_text(encoding="utf-8").splitlines())
+    first_sentence = re.split(r"(?<=\.) ", " ".join(line[2:] for line in comment))[0]
+    return read_yaml(path).get("description") or first_sentence
 
 
 def register(app: typer.Typer) -> None:

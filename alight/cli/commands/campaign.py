@@ -1,14 +1,16 @@
 """`alight campaign`: many simulated flights, and their statistics."""
 
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from alight.cli.options import MAX_SEED, JobsOption, JsonOption, OutOption, SetOption
+from alight.cli.options import JobsOption, JsonOption, OutOption, SetOption
 from alight.cli.output import NOT_DONE, print_json, quoted, warn
 from alight.cli.progress import progress_bar
+from alight.runtime.seeds import MAX_SEED
 
 if TYPE_CHECKING:
     from alight.runtime.campaign.run import Campaign, Progress
@@ -63,8 +65,9 @@ def campaign(
 
 @contextmanager
 def _progress() -> Iterator[Callable[["Progress"], None]]:
-    """Also says how to resume, if the campaign stops short."""
+    """Also says how to resume, if the campaign stops short, as on Ctrl-C or SIGTERM."""
     latest = None
+    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     def show(progress: "Progress") -> None:
         nonlocal latest
@@ -77,6 +80,7 @@ def _progress() -> Iterator[Callable[["Progress"], None]]:
     except KeyboardInterrupt:
         raise typer.Exit(NOT_DONE) from None
     finally:
+        signal.signal(signal.SIGTERM, on_terminate)
         if latest and 0 < latest.done < latest.total:
             again = f"--out {quoted(latest.folder)}"
             warn(

@@ -1,5 +1,6 @@
 """`alight reproduce`: the papers' experiments."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -45,8 +46,6 @@ def reproduce(
 
 
 def _show(paper: str, reproduction: "Reproduction", as_json: bool) -> None:
-    from dataclasses import asdict
-
     from rich.text import Text
 
     from alight.runtime.experiments.report import COLUMNS

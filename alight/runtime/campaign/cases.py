@@ -4,12 +4,14 @@ import hashlib
 import json
 import math
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import product
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
 from pathlib import Path
 
 import alight
+from alight.configs.draft import without_numpy
 from alight.configs.loading import load_mission, naming_source, parse_value
 from alight.configs.mission import Mission
 from alight.errors import InputError
@@ -21,13 +23,15 @@ from alight.sim.world import World
 MAX_CASES = 1000
 
 Source = str | Path | Mission
-Sweep = Mapping[str, Sequence[object]]
+Sweep = Mapping[str, Iterable[object]]
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
     key: str
     """A digest of every setting. Flights are reused only while it stays the same."""
+    name: str
+    """The mission's, unless another of the campaign has it too."""
     mission: Mission
     swept: Mapping[str, object]
     source: Source
@@ -35,11 +39,17 @@ class Case:
 
     @property
     def label(self) -> str:
-        return ", ".join([self.mission.name, *map(spelt, self.swept.values())])
+        return ", ".join([self.name, *map(spelt, self.swept.values())])
 
     @property
     def label_heading(self) -> str:
         return ", ".join(["Mission", *self.swept])
+
+    def other_values(self, than: str = "") -> list[str]:
+        """The swept values, for a legend."""
+        return [
+            f"{key.removeprefix('sim.')}={spelt(value)}" for key, value in self.swept.items() if key != than
+        ]
 
     def saved_path(self, folder: Path) -> Path | None:
         """Where a mission that came as an object is kept, so that the command line can fly it too."""
@@ -57,16 +67,29 @@ def plan_cases(sources: Sequence[Source], sweep: Sweep, overrides: Mapping[str, 
     """Checks every case before anything flies. Cases with the same settings count once."""
     if not sources:
         raise InputError("name at least one mission")
-    for key, values in sweep.items():
-        if isinstance(values, str) or not isinstance(values, Iterable) or not len(values):
-            raise InputError(f"sweep {key}: give a list of one or more values")
-    if len(sources) * math.prod(map(len, sweep.values())) > MAX_CASES:
+    listed = {key: _listed(key, values) for key, values in sweep.items()}
+    if len(sources) * math.prod(map(len, listed.values())) > MAX_CASES:
         raise InputError(f"the missions and sweeps make more than {MAX_CASES:,} combinations")
     cases: dict[str, Case] = {}
-    for source, values in product(sources, product(*sweep.values())):
+    for source, values in product(sources, product(*listed.values())):
         case = _case(source, dict(zip(sweep, values, strict=True)), overrides)
         cases.setdefault(case.key, case)
-    return list(cases.values())
+    return list(_named_apart(cases.values()))
+
+
+def _listed(key: str, values: Iterable[object]) -> list[object]:
+    many = isinstance(values, Iterable) and not isinstance(values, str)
+    if listed := list(map(without_numpy, islice(values if many else (), MAX_CASES + 1))):
+        return listed
+    raise InputError(f"sweep {key}: give a list of one or more values")
+
+
+def _named_apart(cases: Collection[Case]) -> Iterator[Case]:
+    """As for `rover` beside rover.yaml. A mission that came as an object goes by its digest."""
+    labels = Counter(case.label for case in cases)
+    for case in cases:
+        own_name = f"{case.name} {case.key[:6]}" if isinstance(case.source, Mission) else str(case.source)
+        yield replace(case, name=own_name) if labels[case.label] > 1 else case
 
 
 def _case(source: Source, swept: dict[str, object], overrides: Mapping[str, object]) -> Case:
@@ -80,7 +103,7 @@ def _case(source: Source, swept: dict[str, object], overrides: Mapping[str, obje
     with naming_source(mission.name if isinstance(source, Mission) else source):
         Autopilot(mission.for_autopilot(), World(mission, 0).capabilities)
     digest = hashlib.sha256(f"{alight.__version__} {mission.model_dump()!a}".encode()).hexdigest()
-    return Case(digest[:16], mission, swept, source, changes)
+    return Case(digest[:16], mission.name, mission, swept, source, changes)
 
 
 def parse_sweep(assignments: Iterable[str] | None) -> dict[str, list[object]]:

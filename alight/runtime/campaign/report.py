@@ -1,5 +1,6 @@
 """A campaign's CSV file and HTML report."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -55,7 +56,7 @@ def _line(case: Case, row: Row, folder: Path) -> list[object]:
     swept = [value if _is_number(value) else spelt(value) for value in case.swept.values()]
     figures = [getattr(row, name) for name in ROW_FIELDS]
     return [
-        case.mission.name,
+        case.name,
         *swept,
         *figures,
         *(row.touchdown_m or ("", "")),
@@ -82,8 +83,10 @@ def write_report(results: Sequence[Result], folder: Path) -> Path:
         *_failures(results, folder),
     ]
     seeds = f"seeds {results[0].rows[0].seed} to {results[0].rows[-1].seed}"
-    tone = "bad" if crashes or errors else "good" if successes == runs else "warn"
-    badge = Badge(f"{successes} of {runs} landed", tone)  # type: ignore[arg-type]
+    badge = Badge(
+        f"{successes} of {runs} landed",
+        "bad" if crashes or errors else "good" if successes == runs else "warn",
+    )
     write_page(folder / REPORT_NAME, "Campaign", blocks, f"Simulated flights, {seeds}", badge, overwrite=True)
     return folder / REPORT_NAME
 
@@ -95,18 +98,14 @@ def _section(title: str, charts: Iterator[Chart]) -> list[Block]:
 
 
 def _sweep_charts(results: Sequence[Result]) -> Iterator[Chart]:
-    for key in results[0].case.swept:
+    """Curves over each key that is swept over numbers. Bars only if there is no such key."""
+    keys = list(results[0].case.swept)
+    numeric = [key for key in keys if all(_is_number(result.case.swept[key]) for result in results)]
+    for key in numeric or keys:
         lines: dict[str, list[Summary]] = defaultdict(list)
         for result in results:
-            others = [spelt(value) for name, value in result.case.swept.items() if name != key]
-            lines[", ".join([result.case.mission.name, *others])].append(result.summary)
-        numeric = all(_is_number(result.case.swept[key]) for result in results)
-        if numeric:
-            yield from _curves(key, lines)
-        elif not any(
-            all(_is_number(r.case.swept[other]) for r in results) for other in results[0].case.swept
-        ):
-            yield from _bars(key, lines)
+            lines[", ".join([result.case.name, *result.case.other_values(than=key)])].append(result.summary)
+        yield from (_curves if numeric else _bars)(key, lines)
 
 
 def _curves(key: str, lines: dict[str, list[Summary]]) -> Iterator[Chart]:
@@ -133,10 +132,10 @@ def _touchdown_charts(results: Sequence[Result]) -> Iterator[Chart]:
     by_mission: dict[str, list[Series]] = defaultdict(list)
     for result in results:
         if points := [row.touchdown_m for row in result.rows if row.touchdown_m]:
-            name = ", ".join(map(spelt, result.case.swept.values()))
+            name = ", ".join(result.case.other_values())
             xs, ys = [100 * x for x, _ in points], [100 * y for _, y in points]
-            by_mission[result.case.mission.name].append(Series(name, xs, ys, "dots"))
-    rim = [100 * MAX_MISS * direction(step / 10) for step in range(CIRCLE_POINTS)]
+            by_mission[result.case.name].append(Series(name, xs, ys, "dots"))
+    rim = [100 * MAX_MISS * direction(math.tau * step / CIRCLE_POINTS) for step in range(CIRCLE_POINTS)]
     limit = Outline([(point.real, point.imag) for point in rim], GREY)
     for mission, series in by_mission.items():
         for first in range(0, len(series), MOST_SERIES):

@@ -15,6 +15,7 @@ from alight.runtime.campaign.report import CSV_NAME, REPORT_NAME, Result, write_
 from alight.runtime.campaign.summary import Summary, summarise
 from alight.runtime.campaign.trial import Row, Trial, fly_trial
 from alight.runtime.campaign.workers import Rows, in_processes, on_cluster, process_count
+from alight.runtime.seeds import checked_seed
 
 MAX_FLIGHTS = 1_000_000
 
@@ -62,7 +63,7 @@ def campaign(
     total = runs * len(cases)
     _check_size(runs, total, jobs, scheduler)
     processes = process_count(jobs)
-    seeds = range(seed, seed + runs)
+    seeds = range(checked_seed(seed), checked_seed(seed + runs - 1) + 1)
     folder, rows = _open_folder(out, cases)
 
     def unflown() -> Iterator[Trial]:
@@ -113,4 +114,4 @@ def _fly(trials: Iterator[Trial], count: int, processes: int, scheduler: str | N
 
 
 def _result(case: Case, rows: tuple[Row, ...]) -> Result:
-    return Result(case, rows, summarise(case.mission.name, case.swept, rows))
+    return Result(case, rows, summarise(case.name, case.swept, rows))

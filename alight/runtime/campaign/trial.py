@@ -7,7 +7,7 @@ from typing import Literal
 from alight.configs.mission import Mission
 from alight.frames import Vec2
 from alight.mission.autopilot import Autopilot
-from alight.runtime.loop import run_flight
+from alight.runtime.loop import Ending, run_flight
 from alight.runtime.simulated import SimulatedRig
 
 _ONE_AT_A_TIME = Lock()
@@ -54,7 +54,14 @@ def fly_trial(trial: Trial) -> Row:
         trial.case,
         trial.seed,
         outcome=ending.outcome.value,
-        autopilot_reason=ending.reason,
+        autopilot_reason=_autopilots_account(ending),
         flight_s=round(ending.flight_s, 3),
         **asdict(ending.score),
     )
+
+
+def _autopilots_account(ending: Ending) -> str:
+    """Where the simulator cut the flight short, what the autopilot was doing then."""
+    if ending.score and ending.reason == ending.score.reason and ending.transitions:
+        return f"was in {ending.transitions[-1].target}: {ending.transitions[-1].reason}"
+    return ending.reason

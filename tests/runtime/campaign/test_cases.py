@@ -49,3 +49,10 @@ def test_every_combination_is_a_case_and_repeats_count_once():
 def test_a_bad_case_is_refused_before_anything_flies(missions, sweep, message):
     with pytest.raises(InputError, match=message):
         plan_cases(missions, sweep, {})
+
+
+def test_a_file_is_told_from_the_built_in_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rover.yaml").write_text("extends: road")
+    cases = plan_cases(["rover", "rover.yaml", "still"], {}, {})
+    assert [case.label for case in cases] == ["rover", "rover.yaml", "still"]

@@ -4,6 +4,7 @@ import json
 import shlex
 import sys
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -146,3 +147,19 @@ def test_a_flight_leaves_nothing_in_memory_but_its_row(tmp_path):
 
     fly(tmp_path, runs=40, progress=count)
     assert (blocks[40] - blocks[10]) / 30 < 50
+
+
+def test_numpy_values_are_swept_and_repeated_as_plain_ones(tmp_path):
+    overrides = {"sim.render": False, "search.path": np.array([[0, 0], [200, 0]])}
+    sweep = {"sim.wind.speed": np.arange(2, 3)}
+    flown = alight.campaign("road", 1, seed=np.int64(4), sweep=sweep, overrides=overrides, out=tmp_path)
+    assert (
+        "--seed 4 --set sim.render=false --set 'search.path=[[0, 0], [200, 0]]' --set sim.wind.speed=2"
+        in (flown.csv.read_text())
+    )
+
+
+@pytest.mark.parametrize("seed", [-1, 1.5, "1"])
+def test_a_seed_is_a_whole_number(seed, tmp_path):
+    with pytest.raises(InputError, match="seed: must be a whole number"):
+        alight.campaign("road", 1, seed=seed, out=tmp_path)
