@@ -5,16 +5,21 @@ import math
 from collections import deque
 from dataclasses import replace
 from random import Random
+from typing import ClassVar
+
+import numpy as np
 
 from alight.configs.settings import LandingSettings
 from alight.control.guidance.choices import find_guidance
 from alight.frames import Pose, spatial
-from alight.messages import Observation
+from alight.messages import Frame, Observation
 from alight.runtime.simulated import SimulatedRig
 from alight.sim.route import Leg, Progress
 
 HARD_BRAKING = 6.0
 HARD_SWERVE = 4.0
+MOVING = 0.5
+COVERED_LENS = 4
 
 
 class Fault:
@@ -23,6 +28,7 @@ class Fault:
     blinds = False
     """Whether it keeps the autopilot from noticing a manoeuvre of the deck."""
     durations = (0.2, 3.0)
+    overrides: ClassVar[dict[str, object]] = {}
 
     def __init__(self, random: Random) -> None:
         self.random = random
@@ -37,8 +43,10 @@ class Fault:
         if self.began is None and (seen.time > self.time or height < self.height):
             self.began = seen.time
             self.begin(rig)
-        active = self.began is not None and seen.time < self.began + self.duration
-        return self.spoil(rig, seen) if active else self.watch(seen)
+        return self.spoil(rig, seen) if self.active(seen.time) else self.watch(seen)
+
+    def active(self, time: float) -> bool:
+        return self.began is not None and self.began <= time < self.began + self.duration
 
     def begin(self, rig: SimulatedRig) -> None:
         pass
@@ -48,6 +56,49 @@ class Fault:
 
     def watch(self, seen: Observation) -> Observation:
         return seen
+
+
+class PictureFault(Fault):
+    """Spoils the pixels on their way to the tracker, in place of the sightings that it gives."""
+
+    blinds = True
+
+    def __init__(self, random):
+        super().__init__(random)
+        self.earlier = deque(maxlen=6)
+
+    def show(self, frame: Frame) -> Frame:
+        if self.earlier and self.active(frame.arrival_time):
+            return replace(frame, image=self.picture(frame.image))
+        self.earlier.append(frame.image)
+        return frame
+
+    def picture(self, fresh):
+        raise NotImplementedError
+
+
+class DarkPictures(PictureFault):
+    def picture(self, fresh):
+        noise = np.random.default_rng(self.random.getrandbits(32))
+        return noise.integers(0, COVERED_LENS, fresh.shape, np.uint8)
+
+
+class FrozenPictures(PictureFault):
+    def picture(self, fresh):
+        return self.earlier[-1]
+
+
+class PicturesOutOfOrder(PictureFault):
+    def picture(self, fresh):
+        older = self.random.choice(self.earlier)
+        self.earlier.append(fresh)
+        return self.random.choice((fresh, older))
+
+
+class PrintedCopyOfTag(Fault):
+    """A copy of the pad's largest tag rides beside the deck for the whole flight."""
+
+    overrides: ClassVar = {"sim.camera.foreign_tags": True}
 
 
 class CameraBlackout(Fault):
@@ -127,6 +178,8 @@ class EstimatorJump(Fault):
 
 
 class StuckRangeFinder(Fault):
+    overrides: ClassVar = {"rangefinders": [{"direction": "forward"}]}
+
     def begin(self, rig):
         self.reading = self.random.choice((0.0, 0.01, self.random.uniform(0.5, 10)))
 
@@ -149,6 +202,8 @@ class FailingGuidance(find_guidance(LandingSettings().controller)):
 
 
 class ControllerException(Fault):
+    overrides: ClassVar = {"landing.controller": "injected_faults:FailingGuidance"}
+
     def __init__(self, random):
         super().__init__(random)
         FailingGuidance.broken = False
@@ -159,6 +214,9 @@ class ControllerException(Fault):
 
 class Manoeuvre(Fault):
     """In the last half metre, the platform drops its route for two other legs."""
+
+    hard = False
+    """Whether it was harder than the driving that a landing is expected to ride out."""
 
     def __init__(self, random):
         super().__init__(random)
@@ -172,6 +230,7 @@ class Manoeuvre(Fault):
         self.before, self.since = platform.route, rig.world.time - platform.start_time
         self.start = self.before.at(self.since)
         self.change = self.leg(self.start.speed)
+        self.hard = abs(self.start.speed) > MOVING and not isinstance(self, PlatformLeavesFence)
         platform.route = self
 
     def at(self, time: float) -> Progress:
@@ -214,6 +273,7 @@ FAULTS = (
     PlatformSwerves,
     PlatformLeavesFence,
 )
+PICTURE_FAULTS = (DarkPictures, FrozenPictures, PicturesOutOfOrder, PrintedCopyOfTag)
 
 
 class FaultyRig(SimulatedRig):
@@ -221,6 +281,14 @@ class FaultyRig(SimulatedRig):
         super().__init__(mission, seed)
         self.faults = faults
         self._feet = (0.0, 0.0, -mission.vehicle.gear_height)
+        self._clean_frame, self.world.camera.frame = self.world.camera.frame, self._spoilt_frame
+
+    def _spoilt_frame(self) -> Frame | None:
+        frame = self._clean_frame()
+        for fault in self.faults:
+            if frame and isinstance(fault, PictureFault):
+                frame = fault.show(frame)
+        return frame
 
     def observe(self):
         seen, truth = super().observe(), self.truth()

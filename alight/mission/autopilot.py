@@ -6,6 +6,7 @@ from dataclasses import replace
 from alight.configs.settings import Settings
 from alight.frames import shorten
 from alight.messages import Capabilities, Command, Decision, Observation, Outcome, Transition
+from alight.mission import link
 from alight.mission.gate import gated
 from alight.mission.machine import MissionMachine
 from alight.mission.modes import Intent, Modes
@@ -40,7 +41,7 @@ class Autopilot:
         now.take_in(observation)
         self._choose_mode()
         intent = self._modes.fly()
-        command = self._command(intent) if intent else None
+        command = self._command(intent) if intent else link.parting_command(now)
         hint = None if now.blind else now.estimator.hint(now.time)
         transition, self._unreported = self._unreported, None
         return Decision(
@@ -66,7 +67,7 @@ class Autopilot:
             return
         rule, reason = taken
         self._unreported = Transition(now.time, now.mode, machine.state, reason)
-        now.mode, now.in_mode_for = machine.state, 0.0
+        now.previous_mode, now.mode, now.in_mode_for = now.mode, machine.state, 0.0
         self._outcome = rule.outcome
         # A landing elsewhere is explained by what made the autopilot give up the pad.
         if rule.target == FAILSAFE or rule.outcome not in (None, Outcome.LANDED_ELSEWHERE):

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from alight.frames import clip, direction, horizontal, shorten
+from alight.frames import direction, horizontal
 from alight.messages import Request, Setpoint, Sticks
-from alight.mission import landing, retreat, rules, safety, touchdown
+from alight.mission import ground, landing, retreat, rules, safety, touchdown
+from alight.mission.cruise import CLIMB_GAIN, cruise, go_to
+from alight.mission.lookout import Lookout
 from alight.mission.pursuit import Pursuit
-from alight.mission.route import BRAKING, Route, velocity_toward
+from alight.mission.route import BRAKING, Route
 from alight.mission.situation import Situation
 from alight.mission.states import (
+    AIRBORNE,
     APPROACH,
     BRAKE,
     DESCEND,
@@ -21,21 +24,15 @@ from alight.mission.states import (
     LAND_HERE,
     MANUAL,
     PREFLIGHT,
+    REACQUIRE,
     RETURN,
     SIDESTEP,
     TAKEOFF,
     TOUCHDOWN,
 )
 
-CLIMB_GAIN = 1.5
-TAKEOFF_RATE = 2.5
-CRUISE_ACCELERATION = 3.7
-EASING_TIME = 0.25
-LONGEST_LEASH = 0.3
 STICKS_OVER_DECK, STICKS_OVER_GROUND = 0.5, 1.2
 """The least heights on the sticks. The one over the ground leaves room for the altitude to drift."""
-GROUND_DESCENT = 0.4
-SLOW_DESCENT_BELOW = 2.5
 PRESSURE = 1.5
 """The descent asked for once down. It takes the weight off the rotors, as a land detector needs to see."""
 
@@ -50,12 +47,13 @@ class Modes:
     def __init__(self, now: Situation) -> None:
         self.now = now
         self._pursuit = pursuit = Pursuit(now)
-        self._anchor = self._wanted_spot = 0j
+        self._anchor = 0j
         self._return_altitude = 0.0
         self._behaviours: dict[str, Callable[[], Intent | None]] = {
             PREFLIGHT: self._preflight,
             TAKEOFF: self._take_off,
             EXPLORE: self._explore,
+            REACQUIRE: self._reacquire,
             APPROACH: lambda: self._track(pursuit.approach_height),
             FOLLOW: lambda: self._track(now.follow_height),
             DESCEND: lambda: Intent(pursuit.descend()),
@@ -82,10 +80,14 @@ class Modes:
         if state == APPROACH:
             self._pursuit.begin()
         elif state == RETURN:
-            self._wanted_spot = retreat.rally_point(now)
+            now.site.aim_for(now.site.rally_point)
             self._return_altitude = max(now.altitude, now.plan.altitude)
-        elif state == LAND_HERE:
-            self._wanted_spot = now.fence.inside(self._anchor)
+        elif state == LAND_HERE and not (now.mode == RETURN and retreat.over_landing_spot(now)):
+            now.site.aim_for(self._anchor)
+        elif state == REACQUIRE:
+            now.lookout = Lookout(now)
+        elif state == EXPLORE and now.mode == REACQUIRE and not now.plan.repeats:
+            now.route.rejoin(now.position)
         elif state == BRAKE and now.avoidance:
             now.avoidance.detour.begin()
         elif state == SIDESTEP and now.avoidance:
@@ -104,20 +106,28 @@ class Modes:
         return Intent(Setpoint(acceleration=None), Request.ENGAGE)
 
     def _take_off(self) -> Intent:
-        setpoint = self._go_to(self._anchor, self.now.plan.altitude + 0.5)
+        setpoint = go_to(self.now, self._anchor, self.now.plan.altitude + 0.5)
         return Intent(replace(setpoint, yaw_rate=0.0))
 
     def _explore(self) -> Intent:
         now = self.now
-        if not landing.clear_of_deck(now):
-            return Intent(self._pursuit.climb_clear())
         if now.route.finished and now.plan.repeats:
             now.route = Route(now.position, now.plan.points, now.settings.search.speed)
-        return Intent(self._cruise(now.route.velocity(now.position), now.plan.altitude))
+        return self._search(now.route.velocity(now.position))
+
+    def _reacquire(self) -> Intent:
+        assert self.now.lookout
+        return self._search(self.now.lookout.velocity())
+
+    def _search(self, velocity: complex) -> Intent:
+        now = self.now
+        if not landing.clear_of_deck(now):
+            return Intent(self._pursuit.climb_clear())
+        return Intent(cruise(now, velocity, now.plan.altitude_after(now.time_spent[AIRBORNE])))
 
     def _avoid(self) -> Intent:
         assert self.now.avoidance
-        return Intent(self._cruise(*self.now.avoidance.detour.steer()))
+        return Intent(cruise(self.now, *self.now.avoidance.detour.steer()))
 
     def _manual(self) -> Intent:
         now = self.now
@@ -135,9 +145,9 @@ class Modes:
         if safety.telemetry_stale(now):
             return None
         over_pad = now.on_pad and now.pad is not None
-        forced = over_pad and now.settings.touchdown.motor_stop == "forced"
+        forced = now.settings.touchdown.motor_stop == "forced" and (over_pad or ground.needs_forced_stop(now))
         if over_pad and now.capabilities.lands_itself and not (forced and touchdown.signs_of_contact(now)):
-            return Intent(replace(self._pursuit.steer(None), climb_rate=-GROUND_DESCENT), Request.LAND)
+            return Intent(replace(self._pursuit.steer(None), climb_rate=-ground.DESCENT), Request.LAND)
         riding = Setpoint(horizontal(now.vehicle.velocity), 0j, -PRESSURE)
         return Intent(riding, Request.STOP_MOTORS if forced else Request.DISARM)
 
@@ -147,39 +157,14 @@ class Modes:
             self._anchor = now.position
             return Intent(self._pursuit.climb_clear())
         altitude = now.altitude if now.telemetry.landed else max(now.altitude, now.plan.altitude)
-        return Intent(self._go_to(self._anchor, altitude))
+        return Intent(go_to(now, self._anchor, altitude))
 
     def _return(self) -> Intent:
         now = self.now
-        now.landing_spot = retreat.clear_of_platform(now, self._wanted_spot)
-        return Intent(self._go_to(now.landing_spot, self._return_altitude))
+        now.site.review()
+        return Intent(go_to(now, now.site.spot, self._return_altitude))
 
     def _land_here(self) -> Intent:
         now = self.now
-        now.landing_spot = self._wanted_spot = retreat.clear_of_platform(now, self._wanted_spot)
-        if now.avoidance and now.avoidance.stuck:
-            now.landing_spot = now.position
-        setpoint = self._go_to(now.landing_spot, now.altitude)
-        off_spot = abs(now.landing_spot - now.position)
-        floor = SLOW_DESCENT_BELOW * clip(off_spot - 2 * retreat.ARRIVED, 0.0, 1.0)
-        descent = GROUND_DESCENT + max(0.0, now.altitude - SLOW_DESCENT_BELOW)
-        climb_rate = max(-descent, CLIMB_GAIN * (floor - now.altitude)) if floor else -descent
-        lands_itself = now.capabilities.lands_itself and not floor and now.altitude < SLOW_DESCENT_BELOW / 2
-        return Intent(
-            replace(setpoint, climb_rate=climb_rate, yaw_rate=0.0), Request.LAND if lands_itself else None
-        )
-
-    def _go_to(self, point: complex, altitude: float) -> Setpoint:
-        now = self.now
-        return self._cruise(velocity_toward(point - now.position, now.settings.search.speed), altitude)
-
-    def _cruise(self, velocity: complex, altitude: float) -> Setpoint:
-        now = self.now
-        now.course = shorten(velocity, now.max_speed) if now.avoidance else None
-        climb_rate = min(TAKEOFF_RATE, CLIMB_GAIN * (altitude - now.altitude))
-        yaw_rate = now.view.yaw_rate_for(now.loop.disturbance.lean, now.vehicle.heading)
-        # Easing into each change keeps the picture steady enough to find the pad in.
-        flown = horizontal(now.vehicle.velocity)
-        eased = flown + shorten(now.setpoint.velocity - flown, LONGEST_LEASH)
-        acceleration = shorten((velocity - eased) / EASING_TIME, CRUISE_ACCELERATION)
-        return Setpoint(eased + acceleration * now.dt, acceleration, climb_rate, yaw_rate)
+        now.site.review()
+        return Intent(ground.descend(now), Request.LAND if ground.ready_for_own_landing(now) else None)

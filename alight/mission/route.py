@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 from alight.frames import along, clip
 
@@ -22,6 +23,11 @@ def velocity_toward(offset: complex, speed: float) -> complex:
     return offset * (min(speed, stopping_speed(distance)) / distance) if distance else 0j
 
 
+def nearest_on_leg(start: complex, end: complex, point: complex) -> complex:
+    leg = end - start
+    return start + leg * clip(((point - start) / leg).real, 0.0, 1.0) if leg else start
+
+
 class Route:
     """Pursues a point that runs ahead of the vehicle along the line."""
 
@@ -34,6 +40,12 @@ class Route:
         self._look_ahead = max(SHORTEST_LOOK_AHEAD, LOOK_AHEAD_TIME * speed)
         self._leg = 1
         self.finished = False
+
+    def rejoin(self, position: complex) -> None:
+        """Carries on from the nearest leg, or from the first of those that are about as near."""
+        distances = [abs(position - nearest_on_leg(*leg, position)) for leg in pairwise(self._points)]
+        near = min(distances, default=0.0) + ARRIVED
+        self._leg = next((leg for leg, distance in enumerate(distances, 1) if distance < near), 1)
 
     def velocity(self, position: complex) -> complex:
         points = self._points

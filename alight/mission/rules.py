@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from alight.messages import Authority, Order, Outcome
-from alight.mission import landing, retreat, safety, touchdown
+from alight.mission import ground, landing, link, retreat, safety, touchdown
 from alight.mission.avoidance import conditions as avoidance
 from alight.mission.situation import Situation
 from alight.mission.states import (
@@ -31,6 +31,7 @@ from alight.mission.states import (
     LINK_LOST,
     MANUAL,
     PREFLIGHT,
+    REACQUIRE,
     RETURN,
     SIDESTEP,
     TAKEOFF,
@@ -103,6 +104,10 @@ def at_search_height(now: Situation) -> bool:
     return now.altitude > 0.85 * now.plan.altitude
 
 
+def looked_around(now: Situation) -> bool:
+    return now.lookout is not None and now.lookout.finished
+
+
 def sticks_held(now: Situation) -> bool:
     return now.sticks is not None
 
@@ -156,9 +161,15 @@ RULES = (
     Rule(EXPLORE, TRACK, landing.pad_found, "pad found"),
     Rule(MANUAL, EXPLORE, sticks_released, "the sticks were let go"),
     #
+    Rule(REACQUIRE, MANUAL, sticks_held, "the sticks are in use"),
+    Rule(REACQUIRE, AVOID, avoidance.blocked, "an obstacle is in the way"),
+    Rule(REACQUIRE, TRACK, landing.pad_found, "pad found again"),
+    Rule(REACQUIRE, EXPLORE, looked_around, "the pad is not near where it was lost"),
+    Rule(REACQUIRE, EXPLORE, After(45), "looked around for 45 s"),
+    #
     Rule(TRACK, MANUAL, sticks_held, "the sticks are in use"),
     Rule(TRACK, AVOID, avoidance.blocked, "an obstacle is in the way"),
-    Rule(TRACK, EXPLORE, landing.pad_lost, "pad lost"),
+    Rule(TRACK, REACQUIRE, landing.pad_lost, "pad lost"),
     Rule(TRACK, EXPLORE, landing.pad_leaves_fence, "the pad is leaving the fence"),
     Rule(APPROACH, FOLLOW, landing.pad_motion_known, "the pad's motion is known"),
     Rule(FOLLOW, LAND, avoidance.cleared_to_land, "cleared to land"),
@@ -184,7 +195,7 @@ RULES = (
     Rule(SIDESTEP, EXPLORE, avoidance.past_obstacle, "past the obstacle"),
     Rule(SIDESTEP, BRAKE, avoidance.blocked, "the way round is blocked"),
     #
-    Rule(FAILSAFE, TOUCHDOWN, retreat.landed, "the vehicle has landed"),
+    Rule(FAILSAFE, TOUCHDOWN, ground.landed, "the vehicle has landed"),
     Rule(FAILSAFE, EXPLORE, safety.last_chance, "the battery is failing over water"),
     Rule(HOLD, RETURN, retreat.may_return, "the rally point is in reach"),
     Rule(HOLD, LAND_HERE, retreat.may_land_elsewhere, "no time or reach for the rally point"),
@@ -195,17 +206,20 @@ RULES = (
     Rule(RETURN, LAND_HERE, retreat.return_overdue, "the return is overdue"),
     Rule(RETURN, LAND_HERE, avoidance.no_way_home, "no way home"),
     Rule(RETURN, AVOID, avoidance.blocked, "an obstacle is in the way"),
-    Rule(LAND_HERE, TOUCHDOWN, retreat.feels_ground, "the ground has stopped the descent"),
+    Rule(LAND_HERE, TOUCHDOWN, ground.felt, "the ground has stopped the descent"),
     Rule(LAND_HERE, HANDED_OVER, After(300), "no ground found in 300 s", TO_PILOT),
     #
     Rule(LINK_LOST, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
+    Rule(LINK_LOST, TAKEOFF, link.back_in_takeoff, "telemetry is back, in the take-off"),
+    Rule(LINK_LOST, LAND_HERE, link.back_in_ground_landing, "telemetry is back, in a landing on the ground"),
+    Rule(LINK_LOST, HOLD, link.back_in_failsafe, "telemetry is back, with the pad given up"),
     Rule(LINK_LOST, EXPLORE, safety.telemetry_fresh, "telemetry is back"),
     Rule(LINK_LOST, DONE, After(5), "the link was lost: the vehicle is left to its own failsafe", FAILED),
     #
     Rule(TOUCHDOWN, DONE, stopped_on_pad, "motors stopped on the pad", ON_PAD),
     Rule(TOUCHDOWN, DONE, stopped_on_ground, "motors stopped on the ground", ELSEWHERE),
     Rule(TOUCHDOWN, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
-    Rule(TOUCHDOWN, LAND_HERE, retreat.still_falling, "that was not the ground"),
+    Rule(TOUCHDOWN, LAND_HERE, ground.still_falling, "that was not the ground"),
     Rule(TOUCHDOWN, GO_AROUND, touchdown.lifted_off_deck, "the vehicle lifted off the deck"),
     Rule(TOUCHDOWN, GO_AROUND, waited_on_deck, "the motors did not stop in 8 s"),
     Rule(TOUCHDOWN, DONE, After(15), "the motors did not stop in 15 s", FAILED),

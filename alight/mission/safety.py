@@ -4,7 +4,7 @@ from alight.control.tuning import response_lag
 from alight.frames import horizontal
 from alight.messages import SCRIPT_COMPLETE, Authority, Order
 from alight.mission.situation import Situation
-from alight.mission.states import EXPLORE, FINAL, GO_AROUND, LAND, TAKEOFF, TRACK
+from alight.mission.states import FINAL, GO_AROUND, LAND, TAKEOFF, TRACK
 
 STALE_AFTER = 0.5
 SILENCE = 0.1
@@ -96,7 +96,7 @@ def objection_to_deck(now: Situation) -> str:
 def reason_to_give_up(now: Situation) -> str:
     if last_chance(now):
         return ""
-    search, landing, spent = now.settings.search, now.settings.landing, now.time_spent
+    landing, spent = now.settings.landing, now.time_spent
     if now.fault:
         return now.fault
     if aborted(now):
@@ -107,7 +107,7 @@ def reason_to_give_up(now: Situation) -> str:
         return "the vehicle did not reach the search height"
     if now.settings.script and not now.sticks:
         return SCRIPT_COMPLETE
-    if spent[EXPLORE] > search.timeout or (now.route.finished and not now.plan.repeats):
+    if now.search_time_left < 0 or (now.route.finished and not now.plan.repeats):
         return "the search ended without a pad to land on"
     if now.entries[GO_AROUND] > landing.attempts:
         return f"the landing was broken off more than {landing.attempts} times (landing.attempts)"

@@ -15,7 +15,10 @@ LANE_OVERLAP = 0.2
 SPIRAL_STEP = math.radians(15)
 INSIDE_LIMITS = 0.5
 """Metres that the search keeps from the ceiling, and twice as many from the fence."""
+LEAST_CLEARANCE = 0.3
 MOST_LANES = 2000
+ALTITUDE_DRIFT = 0.28
+"""Metres that it is allowed to have drifted by after a second. It grows with the root of time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +28,19 @@ class SearchPlan:
     points: tuple[complex, ...]
     repeats: bool
     """Whether it starts over at the last point, until `search.timeout`."""
+    highest: float
+    """From where the pad can still be read."""
+
+    def altitude_after(self, seconds: float) -> float:
+        """The vehicle's altitude drifts, so a low search rises with time to stay off the ground."""
+        return max(self.altitude, min(ALTITUDE_DRIFT * math.sqrt(seconds), self.highest))
 
 
 def plan_search(settings: Settings, vehicle_ceiling: float | None = None) -> SearchPlan:
     search = settings.search
-    altitude = _altitude(settings, min(settings.safety.ceiling, vehicle_ceiling or math.inf))
+    ceiling = min(settings.safety.ceiling, vehicle_ceiling or math.inf)
+    nearest, furthest = readable_range(settings.pad, settings.camera.calibration)
+    altitude = _altitude(search, nearest, furthest, ceiling)
     view = field_of_view(settings.camera, levelled=False)
     swath = 2 * (altitude - search.pad_height) * math.tan(view.half_narrow)
     lane_width = search.lane_width or (1 - LANE_OVERLAP) * swath
@@ -41,14 +52,24 @@ def plan_search(settings: Settings, vehicle_ceiling: float | None = None) -> Sea
             )
         if 2 * search.radius / lane_width > MOST_LANES:
             raise InputError(f"search.radius: {search.radius:g} m needs more than {MOST_LANES} lanes.")
+    if search.pattern != "path" and abs(complex(*search.centre)) > settings.safety.fence_radius:
+        raise InputError(
+            f"search.centre: it lies beyond safety.fence_radius, {settings.safety.fence_radius:g} m."
+        )
     reach = max(0.0, settings.safety.fence_radius - 2 * INSIDE_LIMITS)
     points = tuple(shorten(point, reach) for point in _pattern(search, lane_width))
-    return SearchPlan(altitude, lane_width, points, repeats=search.pattern != "path")
+    sees_ground = any(finder.way == "down" for finder in settings.rangefinders)
+    highest = altitude if sees_ground else min(search.pad_height + furthest, ceiling - INSIDE_LIMITS)
+    return SearchPlan(altitude, lane_width, points, search.pattern != "path", highest)
 
 
-def _altitude(settings: Settings, ceiling: float) -> float:
-    search = settings.search
-    nearest, furthest = readable_range(settings.pad, settings.camera.calibration)
+def spiral(radius: float, lane_width: float) -> list[complex]:
+    turns = radius / lane_width + 0.5
+    angles = [step * SPIRAL_STEP for step in range(math.ceil(turns * math.tau / SPIRAL_STEP) + 1)]
+    return [min(radius, lane_width * angle / math.tau) * direction(angle) for angle in angles]
+
+
+def _altitude(search: SearchSettings, nearest: float, furthest: float, ceiling: float) -> float:
     altitude = search.altitude or min(search.pad_height + SHARE_OF_REACH * furthest, ceiling - INSIDE_LIMITS)
     if altitude > ceiling:
         raise InputError(f"search.altitude: {altitude:g} m is above the ceiling of {ceiling:g} m.")
@@ -57,6 +78,12 @@ def _altitude(settings: Settings, ceiling: float) -> float:
             f"search.altitude: {altitude:.1f} m is {altitude - search.pad_height:.1f} m above the pad "
             f"(search.pad_height is {search.pad_height:g}), and this camera reads it only from "
             f"{nearest:.2f} to {furthest:.1f} m."
+        )
+    if altitude - search.pad_height < LEAST_CLEARANCE:
+        raise InputError(
+            f"search.altitude: {altitude:.2f} m is less than {LEAST_CLEARANCE:g} m above the pad "
+            f"(search.pad_height is {search.pad_height:g}). "
+            f"This camera reads the pad from up to {furthest:.2f} m; larger tags read from further."
         )
     return altitude
 
@@ -71,9 +98,7 @@ def _pattern(search: SearchSettings, lane_width: float) -> list[complex]:
                 raise InputError("search.path: a `path` search needs at least one point.")
             return [complex(*point) for point in search.path]
         case "spiral":
-            turns = search.radius / lane_width + 0.5
-            angles = [step * SPIRAL_STEP for step in range(math.ceil(turns * math.tau / SPIRAL_STEP) + 1)]
-            return [centre + min(search.radius, lane_width * a / math.tau) * direction(a) for a in angles]
+            return [centre + point for point in spiral(search.radius, lane_width)]
         case "lawnmower":
             lanes = math.ceil(2 * search.radius / lane_width)
             norths = [search.radius * ((2 * lane + 1) / lanes - 1) for lane in range(lanes)]

@@ -21,11 +21,14 @@ from alight.messages import (
 from alight.mission.avoidance.avoidance import Avoidance
 from alight.mission.contact import ContactSense
 from alight.mission.fence import Fence
+from alight.mission.ground_sense import GroundSense
+from alight.mission.landing_site import LandingSite
+from alight.mission.lookout import Lookout
 from alight.mission.rhythm import Rhythm
 from alight.mission.route import Route
 from alight.mission.script import Script
 from alight.mission.search import plan_search
-from alight.mission.states import MANUAL, TAKEOFF, TOUCHDOWN
+from alight.mission.states import EXPLORE, LAND_HERE, MANUAL, REACQUIRE, TAKEOFF, TOUCHDOWN
 from alight.perception.field_of_view import field_of_view
 from alight.perception.layout import readable_range
 from alight.perception.motion.odometry import Odometry
@@ -55,6 +58,7 @@ class Situation:
         self.estimator = PadEstimator(settings.camera, self.odometry, capabilities.telemetry_period)
         self.loop = VelocityLoop(settings, capabilities)
         self.contact = ContactSense(capabilities.climb_lag)
+        self.ground = GroundSense(capabilities)
         self.rhythm = Rhythm()
         self._script = Script(settings.script)
 
@@ -65,6 +69,7 @@ class Situation:
         self.vehicle = VehicleState(0.0, ZERO, ZERO, IDENTITY, 0.0)
         self.pad: PadEstimate | None = None
         self.last_known_pad: PadEstimate | None = None
+        self.pad_seen_at = -math.inf
         self.offset = 0j
         """From the centre of the feet to the landing point."""
         self.height = math.inf
@@ -76,13 +81,14 @@ class Situation:
         self.sticks: Sticks | None = None
         self.setpoint = Setpoint()
 
-        self.mode = ""
+        self.mode = self.previous_mode = ""
         self.in_mode_for = 0.0
         self.time_spent: defaultdict[str, float] = defaultdict(float)
         self.entries: Counter[str] = Counter()
         """Both by state, parents included, over the whole flight."""
         self.route = Route(0j, self.plan.points, settings.search.speed)
-        self.landing_spot = 0j
+        self.lookout: Lookout | None = None
+        self.site = LandingSite(self)
         self.on_pad = False
         """Whether the landing under way is on the pad, and past its gate."""
         self.declined_for = 0.0
@@ -108,6 +114,10 @@ class Situation:
     def clearance(self) -> float:
         """Of the feet: above the deck when over it, else above the take-off point."""
         return self.height if self.over_deck else self.altitude
+
+    @property
+    def search_time_left(self) -> float:
+        return self.settings.search.timeout - self.time_spent[EXPLORE] - self.time_spent[REACQUIRE]
 
     @property
     def in_free_flight(self) -> bool:
@@ -146,6 +156,8 @@ class Situation:
         self.heard_at = self.time
         surface_climb_rate = self.pad.velocity[2] if self.pad and self.on_pad else 0.0
         self.contact.update(sample, surface_climb_rate, self.setpoint.climb_rate)
+        if self.mode in (LAND_HERE, TOUCHDOWN):
+            self.ground.update(sample, self.setpoint.climb_rate)
         error = self.setpoint.velocity - horizontal(sample.velocity)
         regime = Regime(
             sample.velocity, self.clearance, spatial(error, self.setpoint.climb_rate - sample.velocity[2])
@@ -160,7 +172,7 @@ class Situation:
             self.height = math.inf
             return
         if self.pad.unseen_for < SIGHT_FOR_LEARNING:
-            self.last_known_pad = self.pad
+            self.last_known_pad, self.pad_seen_at = self.pad, self.time
             self.rhythm.watch(horizontal(self.pad.acceleration), self.dt)
         gear, reach = self.settings.vehicle.gear_height, FOOT_REACH * self.settings.vehicle.radius
         # Here the steady lean stands in for the attitude, since the feet swing against every correction.

@@ -7,6 +7,7 @@ STATES: Tree = {
     "airborne": {
         "takeoff": {},
         "explore": {},
+        "reacquire": {},
         "track": {"approach": {}, "follow": {}},
         "land": {"descend": {}, "final": {}, "go_around": {}},
         "avoid": {"brake": {}, "sidestep": {}},
@@ -22,6 +23,7 @@ STATES: Tree = {
 
 PREFLIGHT, AIRBORNE, LINK_LOST = "preflight", "airborne", "link_lost"
 TAKEOFF, EXPLORE, MANUAL = "airborne.takeoff", "airborne.explore", "airborne.manual"
+REACQUIRE = "airborne.reacquire"
 TRACK, APPROACH, FOLLOW = "airborne.track", "airborne.track.approach", "airborne.track.follow"
 LAND, DESCEND, FINAL = "airborne.land", "airborne.land.descend", "airborne.land.final"
 GO_AROUND = "airborne.land.go_around"

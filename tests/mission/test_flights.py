@@ -5,66 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from alight.configs.loading import load_mission
 from alight.control.guidance.predictive import PredictiveGuidance
 from alight.control.slots import Observer
 from alight.frames import horizontal
 from alight.messages import Authority, Order, Outcome, Request
-from alight.mission.autopilot import Autopilot
-from alight.runtime.loop import run_flight
-from alight.runtime.simulated import SimulatedRig
-
-
-class Flight(SimulatedRig):
-    """`meddle` sees each observation first, with `mode` and `height` at hand."""
-
-    def __init__(self, mission, overrides=None, meddle=lambda flight, seen: seen, seed=0):
-        mission = load_mission(mission, {"sim.render": False, **(overrides or {})})
-        super().__init__(mission, seed)
-        self.meddle, self.mode, self.ticks = meddle, "preflight", []
-        self.ending = run_flight(self, Autopilot(mission.for_autopilot(), self.capabilities))
-        self.score, self.states = self.ending.score, self.ending.states
-
-    @property
-    def height(self):
-        truth = self.truth()
-        return truth.world_from_body.position[2] - 0.15 - truth.world_from_pad.position[2]
-
-    def observe(self):
-        return self.meddle(self, super().observe())
-
-    def act(self, decision):
-        self.mode = decision.mode
-        self.ticks.append((decision, self.truth()))
-        super().act(decision)
-
-
-def when_low(effect, below=1.0, lasting=math.inf):
-    began = []
-
-    def meddle(flight, seen):
-        if not began and ".land." in flight.mode and flight.height < below:
-            began.append(seen.time)
-        return effect(flight, seen) if began and seen.time <= began[0] + lasting else seen
-
-    return meddle
-
-
-def blind(_flight, seen):
-    return replace(seen, sighting=None)
-
-
-def abort(_flight, seen):
-    return replace(seen, order=Order.ABORT)
-
-
-def assert_landed_elsewhere(flight, reason):
-    assert (flight.ending.outcome, flight.score.verdict) == (Outcome.LANDED_ELSEWHERE, "safe")
-    assert reason in flight.ending.reason
-    assert all(
-        truth.world_from_body.position[2] < 0.4 for now, truth in flight.ticks if now.mode == "touchdown"
-    )
-
+from tests.mission.flights import Flight, abort, assert_landed_elsewhere, blind, when_low
 
 SCENARIOS = "still rover road highway roundabout erratic crossing gale ship laggy murky shaky"
 
@@ -238,12 +183,6 @@ def test_the_camera_alone_never_stops_the_motors():
 
     flight = Flight("still", {"landing.attempts": 2}, deck_seems_nearer)
     assert_landed_elsewhere(flight, "landing.attempts")
-
-
-def test_without_telemetry_nothing_is_sent_and_the_flight_is_reported_lost():
-    flight = Flight("road", meddle=when_low(lambda _, seen: replace(seen, telemetry=()), below=0.6))
-    assert (flight.ending.outcome, flight.score.verdict) == (Outcome.FAILED, "safe")
-    assert {decision.command for decision, _ in flight.ticks if decision.mode == "link_lost"} == {None}
 
 
 def test_after_a_pilot_takes_over_nothing_is_sent():

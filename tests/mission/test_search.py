@@ -34,6 +34,22 @@ def test_lanes_wider_than_the_cameras_strip_are_refused():
         plan(lane_width=7, altitude=4.5)
 
 
+def test_a_search_that_would_skim_the_pad_is_refused():
+    speck = {"size": [0.01, 0.01], "tags": [{"id": 0, "size": 0.001}]}
+    with pytest.raises(InputError, match="larger tags"):
+        plan_search(Settings(pad=speck))
+
+
+def test_a_search_centred_beyond_the_fence_is_refused():
+    with pytest.raises(InputError, match=r"search.centre.*50 m"):
+        plan(centre=(500, 0))
+
+
+def test_a_low_search_rises_with_time_but_not_past_the_ceiling():
+    low = plan_search(Settings(search={"altitude": 1}, safety={"ceiling": 3}))
+    assert [low.altitude_after(seconds) for seconds in (5, 36, 600)] == pytest.approx([1, 1.68, 2.5])
+
+
 def test_a_height_from_which_the_pad_cannot_be_read_is_refused():
     with pytest.raises(InputError, match=r"search.altitude: 15.0 m"):
         plan(altitude=15)

@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from alight.frames import horizontal
+from alight.frames import along, direction, horizontal
 from alight.messages import Observation, Setpoint
 from alight.mission.avoidance.detour import Detour
 from alight.mission.avoidance.gaze import Gaze
-from alight.mission.avoidance.governor import Governor, restrained
+from alight.mission.avoidance.governor import Governor, bearing_of, restrained
 from alight.mission.states import (
     AIRBORNE,
     AVOID,
@@ -30,6 +30,7 @@ UNBRAKED = (PREFLIGHT, FINAL, TOUCHDOWN)
 """On the ground, and in the last moment before contact, braking could only tip the vehicle over."""
 CREEP = 0.4
 """Slower than this the vehicle only keeps its place, and need not look first."""
+BLIND_SPEED = 0.35
 TURN_FROM_HEIGHT = 0.4
 BLIND_AFTER = 3.0
 LATELY = 0.3
@@ -43,7 +44,7 @@ class Avoidance:
         self._gaze = Gaze(self.surroundings, self.governor.berth)
         self.detour = Detour(now, self.surroundings, self.governor, self._gaze)
         self.stuck = False
-        """A landing away from the pad cannot reach its spot, and must go down where it is."""
+        """A landing away from the pad cannot reach its spot, and must go down as near as is clear."""
         self._hindered_at = -math.inf
 
     @property
@@ -61,6 +62,21 @@ class Avoidance:
         """Whether every level beam has failed."""
         beams = zip(self.surroundings.beams, self.stale_for, strict=True)
         return self._gaze.fitted and all(stale > BLIND_AFTER for beam, stale in beams if beam.way == "level")
+
+    @property
+    def speed_to_spot(self) -> float:
+        return BLIND_SPEED if self.stuck else self._now.settings.search.speed
+
+    def may_creep_to(self, point: complex) -> bool:
+        """Whether the way there leads neither along a stale beam nor into anything that was seen."""
+        now, surroundings = self._now, self.surroundings
+        way, nose = point - now.position, direction(now.vehicle.heading)
+        stale = (
+            beam for beam in surroundings.beams if beam.way == "level" and surroundings.silence(beam) > 0
+        )
+        if not way or any(along(way, bearing_of(beam) * nose) > 0 for beam in stale):
+            return False
+        return surroundings.memory.room(now.position, way / abs(way), self.governor.berth)[0] > abs(way)
 
     def sense(self, observation: Observation) -> None:
         now = self._now

@@ -1,0 +1,68 @@
+"""Landing on the ground, whose height is known only as well as the vehicle's drifting altitude."""
+
+from dataclasses import replace
+
+from alight.frames import clip
+from alight.messages import Setpoint
+from alight.mission import safety
+from alight.mission.cruise import CLIMB_GAIN, cruise
+from alight.mission.route import velocity_toward
+from alight.mission.situation import Situation
+
+OVER_SPOT = 0.8
+SLOW_BELOW = 2.5
+OVER_PLATFORM = 1.5
+"""The least height above the pad on the way to the spot."""
+LONGEST_WAY_ROUND = 60.0
+DESCENT, DESCENT_IN_WIND = 0.4, 0.3
+"""A leaning vehicle meets the ground with two feet, and bounces. Any slower, and it drags them along."""
+WINDY_LEAN = 1.5
+DESCENT_UNDER_WAY = 0.6
+BOUNCE_TIME = 0.2
+FALLING = 0.7
+
+
+def descend(now: Situation) -> Setpoint:
+    """To the spot, above the platform's height, and then down."""
+    speed = now.avoidance.speed_to_spot if now.avoidance else now.settings.search.speed
+    setpoint = cruise(now, velocity_toward(now.site.spot - now.position, speed), now.altitude)
+    climb_rate = -(DESCENT_IN_WIND if _windy(now) else DESCENT) - max(0.0, now.altitude - SLOW_BELOW)
+    if share := _share_off_spot(now):
+        floor = max(SLOW_BELOW, now.settings.search.pad_height + OVER_PLATFORM)
+        climb_rate = max(climb_rate, CLIMB_GAIN * (share * floor - now.altitude))
+    return replace(setpoint, climb_rate=climb_rate, yaw_rate=0.0)
+
+
+def ready_for_own_landing(now: Situation) -> bool:
+    return now.capabilities.lands_itself and not _share_off_spot(now) and now.altitude < SLOW_BELOW / 2
+
+
+def landed(now: Situation) -> bool:
+    return now.telemetry.landed
+
+
+def felt(now: Situation) -> bool:
+    """A land detector takes a second or two, in which pushing against friction could roll it over."""
+    descending = now.in_mode_for > DESCENT_UNDER_WAY and not now.capabilities.lands_itself
+    return descending and not _share_off_spot(now) and (now.contact.jolted or now.ground.stalled)
+
+
+def needs_forced_stop(now: Situation) -> bool:
+    """In a wind that would drag the idling vehicle along while its land detector makes up its mind."""
+    plausible = now.altitude < SLOW_BELOW and safety.telemetry_flowing(now)
+    return _windy(now) and plausible and now.ground.certain(now.time - now.in_mode_for)
+
+
+def still_falling(now: Situation) -> bool:
+    return not now.on_pad and now.in_mode_for > BOUNCE_TIME and now.vehicle.velocity[2] < -FALLING
+
+
+def _windy(now: Situation) -> bool:
+    return abs(now.loop.disturbance.lean) > WINDY_LEAN
+
+
+def _share_off_spot(now: Situation) -> float:
+    """From 0 where it may come down, to 1 where it keeps its height."""
+    if now.in_mode_for > LONGEST_WAY_ROUND:
+        return 0.0
+    return 1.0 if now.site.over_platform else clip(abs(now.site.spot - now.position) - OVER_SPOT, 0.0, 1.0)
