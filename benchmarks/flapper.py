@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from scenarios import print_table
 
 from alight.configs.loading import load_mission
 from alight.frames import to_euler
@@ -23,6 +24,7 @@ MODELS = {
     "Beating, no images": {"sim.render": False},
     "Beating, with images": {},
 }
+COLUMNS = ("Wings", "Successes", "Crashes", "Median miss", "Median time to land", "CPU per simulated second")
 
 
 def fly(overrides, seed, listeners=()):
@@ -41,10 +43,8 @@ def table_row(name, runs):
     def median(field):
         return statistics.median(getattr(s, field) if s.verdict == "success" else math.inf for s in scores)
 
-    return (
-        f"| {name} | {verdicts.count('success')} of {runs} | {verdicts.count('crash')} "
-        f"| {100 * median('miss_m'):.1f} cm | {median('time_to_land_s'):.1f} s | {cost:.3f} s |"
-    )
+    medians = f"{100 * median('miss_m'):.1f} cm", f"{median('time_to_land_s'):.1f} s"
+    return name, f"{verdicts.count('success')} of {runs}", verdicts.count("crash"), *medians, f"{cost:.3f} s"
 
 
 def pitch_history(name):
@@ -73,10 +73,7 @@ def main():
     arguments = parser.parse_args()
     if arguments.figure:
         draw(arguments.figure)
-    print("| Wings | Successes | Crashes | Median miss | Median time to land | CPU per simulated second |")
-    print("|---|---|---|---|---|---|")
-    for name in MODELS:
-        print(table_row(name, arguments.runs), flush=True)
+    print_table(COLUMNS, (table_row(name, arguments.runs) for name in MODELS))
 
 
 if __name__ == "__main__":

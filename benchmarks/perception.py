@@ -14,6 +14,7 @@ import perception_scenes as scenes
 from perception_photos import census, read_photos, turn_errors
 from perception_scenes import FRAME_RATE, PAD, VGA, hover, relative_miss, true_pose
 from perception_speed import peers, speed_rows
+from scenarios import print_table
 
 from alight.configs.pad import PadLayout, PadTag
 from alight.frames import norm
@@ -201,9 +202,9 @@ def main() -> None:
 
     cv2.setNumThreads(1)
     for name in options.only or tables:
-        for index, row in enumerate(tables[name]()):
-            print("| " + " | ".join(row) + " |" + ("\n" + "|---" * len(row) + "|") * (index == 0), flush=True)
-        print()
+        rows = tables[name]()
+        if header := next(rows, None):
+            print_table(header, rows)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from alight.messages import PadFix, Tag
 from alight.perception.camera import CameraModel, Floats, Points, as_pairs, as_points
 from alight.perception.layout import UNIT_CORNERS
 
-NEXT, PREVIOUS = [1, 2, 3, 0], [3, 0, 1, 2]
+NEXT, PREVIOUS = np.array([1, 2, 3, 0]), np.array([3, 0, 1, 2])
 CHORD_POINTS = np.array([0.5 - 0.5 / math.sqrt(3), 0.5 + 0.5 / math.sqrt(3)])[:, None, None]
 """A line fitted to an edge that the lens has bent crosses it at these shares of its length."""
 CORNER_NOISE = 0.1
@@ -32,6 +32,7 @@ CORNER_NOISE = 0.1
 EDGE_SHIFT_SPREAD = 0.5
 """Pixels by which blur and gamma may move all black edges in or out, before the corners say more."""
 PRIOR = np.diag([0.0] * 6 + [EDGE_SHIFT_SPREAD**-2])
+DAMPING = CORNER_NOISE**2 * PRIOR
 HIDDEN_WARP = 6.0
 """Corners that scatter by more than noise show a warped picture, as from a rolling shutter or a poor
 calibration. The pose soaks up most of such a warp, so the excess counts this many times."""
@@ -124,7 +125,7 @@ class CornerSolver:
 
     def fits(self) -> list[Fit]:
         """The best fit, followed by its mirror image in tilt where that is nearly as good."""
-        centre = complex(self._points.mean())
+        centre = complex(self._points.sum()) / len(self._points)
         offsets = self._points - centre
         # OpenCV's rotation vectors fail near half a turn, so it gets the pad already facing the camera.
         heading = cmath.phase(self._rays @ offsets)
@@ -157,7 +158,7 @@ class CornerSolver:
             jacobian[:6] = changes * self._pixels_per_ray
             misses = (self._rays - rays) * self._pixels_per_ray
             information = rows @ rows.T
-            step = np.linalg.solve(information + CORNER_NOISE**2 * PRIOR, rows @ misses.view(np.float64))
+            step = np.linalg.solve(information + DAMPING, rows @ misses.view(np.float64))
             pose = nudged(pose, step)
         return Fit(pose, information, np.abs(misses - step @ jacobian).reshape(-1, 4), float(step[6]))
 

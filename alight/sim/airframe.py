@@ -78,8 +78,7 @@ def is_simulated(kind: str) -> bool:
     """Whether `vehicle.kind` names an airframe. No real vehicle's adapter is imported to find out."""
     if kind in SIMULATED_KINDS or kind in REAL_VEHICLES:
         return kind in SIMULATED_KINDS
-    found = _find(kind)
-    return isinstance(found, type) and issubclass(found, Airframe)
+    return issubclass(_find(kind), Airframe)
 
 
 def find_airframe(kind: str) -> type[Airframe]:

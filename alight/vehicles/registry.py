@@ -32,7 +32,4 @@ def require_libraries(kind: str) -> None:
 
 def find_vehicle(kind: str) -> type[Vehicle]:
     require_libraries(kind)
-    adapter = find_class("vehicle.kind", kind, BUILT_IN, ENTRY_POINT_GROUP)
-    if not (isinstance(adapter, type) and issubclass(adapter, Vehicle)):
-        raise InputError(f"vehicle.kind: '{kind}' is not a subclass of alight.vehicles.vehicle.Vehicle")
-    return adapter
+    return find_class("vehicle.kind", kind, BUILT_IN, ENTRY_POINT_GROUP, base=Vehicle)

@@ -2,7 +2,9 @@ import sys
 
 import pytest
 
+from alight.configs.loading import load_mission
 from alight.errors import InputError
+from alight.runtime.preflight.mission import require_stated_geometry
 from alight.vehicles.mavlink.px4 import Px4
 from alight.vehicles.registry import find_vehicle
 
@@ -36,3 +38,10 @@ def test_a_missing_extra_is_named_with_its_command(kind, module, extra, monkeypa
 def test_what_is_no_vehicle_is_refused(kind, reason):
     with pytest.raises(InputError, match=reason):
         find_vehicle(kind)
+
+
+@pytest.mark.parametrize("name", ["px4", "ardupilot", "bebop", "ardrone", "ros2"])
+def test_no_built_in_mission_states_enough_to_reach_a_real_vehicle(name):
+    pytest.importorskip({"bebop": "pyparrot", "ros2": "rclpy"}.get(name, "alight"))
+    with pytest.raises(InputError, match="add --emulate"):
+        require_stated_geometry(load_mission(name))

@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from alight.control.immune.network import ImmuneFactor, MemoryNetwork
-from alight.errors import InputError
 from alight.plugins import find_class
 
 BUILT_IN = {
@@ -71,7 +70,4 @@ class ImmuneServo(MemoryServo):
 
 
 def find_servo(name: str) -> type[WingServo]:
-    servo = find_class("control.wing", name, BUILT_IN)
-    if not (isinstance(servo, type) and issubclass(servo, WingServo)):
-        raise InputError(f"control.wing: '{name}' is not a subclass of {__name__}.WingServo.")
-    return servo
+    return find_class("control.wing", name, BUILT_IN, base=WingServo)

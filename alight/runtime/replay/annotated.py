@@ -21,7 +21,7 @@ STILL_WIDTH = 640
 
 class Annotated:
     def __init__(self, video: Path | None, length: int | None) -> None:
-        self.stills: list[page.Picture] = []
+        self._kept: list[tuple[Picture, Seen, CameraModel | None]] = []
         self._stride = -(-(length or 1) // STILLS)
         self._count = 0
         self._video: VideoWriter | None = None
@@ -31,23 +31,34 @@ class Annotated:
             self._video = encoding.VideoWriter(video)
 
     def add(self, picture: Picture, seen: Seen, camera: CameraModel | None) -> None:
-        if len(self.stills) == STILLS and self._count % self._stride == 0:
-            self.stills, self._stride = self.stills[::2], 2 * self._stride
-        is_still = self._count % self._stride == 0
+        if len(self._kept) == STILLS and self._count % self._stride == 0:
+            self._kept, self._stride = self._kept[::2], 2 * self._stride
+        if self._count % self._stride == 0:
+            self._kept.append((picture, seen, camera))
         self._count += 1
-        if not (is_still or self._video):
-            return
-        place = picture.file or f"{picture.time:.2f} s, frame {picture.index}"
-        found = f"range {norm(seen.pose.position):.2f} m" if seen.pose else f"tags: {len(seen.sighting.tags)}"
-        drawn = annotate(picture.image, seen.sighting, (place, found), camera)
         if self._video:
-            self._video.write(drawn, picture.time)
-        if is_still:
-            self.stills.append(page.Picture(jpeg(_reduced(drawn)), f"{place}; {found}"))
+            self._video.write(_drawn(picture, seen, camera), picture.time)
+
+    def stills(self) -> list[page.Picture]:
+        """Evenly spread over the footage."""
+        return [
+            page.Picture(jpeg(_reduced(_drawn(picture, seen, camera))), "; ".join(_caption(picture, seen)))
+            for picture, seen, camera in self._kept
+        ]
 
     def close(self) -> None:
         if self._video:
             self._video.close()
+
+
+def _caption(picture: Picture, seen: Seen) -> tuple[str, str]:
+    place = picture.file or f"{picture.time:.2f} s, frame {picture.index}"
+    found = f"range {norm(seen.pose.position):.2f} m" if seen.pose else f"tags: {len(seen.sighting.tags)}"
+    return place, found
+
+
+def _drawn(picture: Picture, seen: Seen, camera: CameraModel | None) -> Image:
+    return annotate(picture.image, seen.sighting, _caption(picture, seen), camera)
 
 
 def _reduced(image: Image) -> Image:

@@ -1,18 +1,17 @@
 """One replay, from its arguments to its files."""
 
 import json
-from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import asdict, dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from alight.configs.calibration import Calibration, StoredCalibration
+from alight.configs.files import write_file
 from alight.configs.loading import load_section, load_stored
 from alight.configs.pad import DEFAULT_FAMILY, PadLayout, StoredPad, family_name
-from alight.configs.stored import write_file
 from alight.errors import InputError
 from alight.records.folders import fresh_folder
 from alight.records.tables import csv_rows, json_line
@@ -27,7 +26,8 @@ from alight.vehicles.footage.opening import open_footage
 
 CSV_FILE, SUMMARY_FILE, REPORT_FILE, VIDEO_FILE = "frames.csv", "summary.json", "report.html", "annotated.mp4"
 TAG_SIZES = (0.001, 10.0)
-READ_AHEAD = 3
+READ_AHEAD = 4
+"""Pictures handed from one thread to the other at a time, since each handover costs as much as a tag."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def replay(
     result = Replay(folder, tally.figures(), footage.continuous, notes, footage.faults, comparison)
     write_file(folder / SUMMARY_FILE, json_line(result.summary()) + "\n")
     remarks = [*footage.faults, *notes]
-    write_report(result.report, footage.path, tally, result.figures, remarks, comparison, annotated.stills)
+    write_report(result.report, footage.path, tally, result.figures, remarks, comparison, annotated.stills())
     return result
 
 
@@ -148,7 +148,7 @@ def _why_no_pose(subject: Subject, calibration: Calibration | None) -> list[str]
 def _read_ahead(pictures: Generator[Picture, None, None]) -> Generator[Picture, None, None]:
     """Decodes on a second thread, which on large frames takes longer than tracking does."""
     with closing(pictures), ThreadPoolExecutor(1) as decoder:
-        coming = deque(decoder.submit(next, pictures, None) for _ in range(READ_AHEAD))
-        while picture := coming.popleft().result():
-            coming.append(decoder.submit(next, pictures, None))
-            yield picture
+        coming = decoder.submit(list, islice(pictures, READ_AHEAD))
+        while batch := coming.result():
+            coming = decoder.submit(list, islice(pictures, READ_AHEAD))
+            yield from batch

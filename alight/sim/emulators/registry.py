@@ -18,4 +18,4 @@ def find_emulator(kind: str) -> type[Emulator]:
     name = find_vehicle(kind).emulator or BUILT_IN.get(kind)
     if name is None:
         raise InputError(f"vehicle.kind: '{kind}' has no emulator; these have one: {', '.join(BUILT_IN)}")
-    return find_class("vehicle.kind", name, {})
+    return find_class("vehicle.kind", name, {}, base=Emulator)

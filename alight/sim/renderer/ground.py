@@ -26,19 +26,32 @@ LONGEST_STREAK = 40
 def _mipmap() -> list[Image]:
     """Each level holds the tile four times, since sampling across a texture's edge is slow."""
     random = np.random.default_rng(0)
-    frequency = np.hypot(np.fft.fftfreq(TEXELS)[:, None], np.fft.rfftfreq(TEXELS)).astype(np.float32)
-    spectrum = random.standard_normal((*frequency.shape, 2), np.float32).view(np.complex64)[..., 0]
-    relief = np.fft.irfft2(spectrum / np.maximum(frequency, 4 / TEXELS))
-    stones = np.full(relief.shape, MEAN_LIGHT, np.float32)
+    levels = [_roughness(random)]
+    levels[0] *= _stones(random)
+    for _ in range(COARSEST_LEVEL):
+        levels.append(cv2.resize(levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    return [np.tile(cv2.convertScaleAbs(level, alpha=255), (2, 2)) for level in levels]
+
+
+def _roughness(random: np.random.Generator) -> Light:
+    """A gain on the light, from noise with a 1/f spectrum. It works in place, as each array is 16 MB."""
+    rows, columns = np.fft.fftfreq(TEXELS), np.fft.rfftfreq(TEXELS)
+    spectrum = random.standard_normal((len(rows), len(columns), 2), np.float32).view(np.complex64)[..., 0]
+    spectrum /= np.maximum(np.hypot(rows[:, None], columns).astype(np.float32), 4 / TEXELS)
+    relief = np.fft.irfft(np.fft.ifft(spectrum, axis=0, out=spectrum))
+    del spectrum
+    relief *= ROUGHNESS / relief.std()
+    return np.exp(relief, out=relief)
+
+
+def _stones(random: np.random.Generator) -> Light:
+    stones = np.full((TEXELS, TEXELS), MEAN_LIGHT, np.float32)
     for _ in range(STONES):
         size = 1 / random.uniform(1 / STONE_TEXELS[1], 1 / STONE_TEXELS[0])
         box = (random.uniform(0, TEXELS, 2), size * random.uniform(0.6, 1.4, 2), random.uniform(0, 180))
         light = math.exp(random.uniform(*np.log(STONE_LIGHT)))
         cv2.fillConvexPoly(stones, cv2.boxPoints(box).astype(np.int32), (light,))  # type: ignore[arg-type]
-    levels = [stones * np.exp(relief * (ROUGHNESS / relief.std()), dtype=np.float32)]
-    for _ in range(COARSEST_LEVEL):
-        levels.append(cv2.resize(levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-    return [np.tile(cv2.convertScaleAbs(level, alpha=255), (2, 2)) for level in levels]
+    return stones
 
 
 class Ground:

@@ -113,7 +113,7 @@ def test_the_mission_states_the_true_geometry():
 
 
 def test_an_unknown_wing_model_is_refused():
-    with pytest.raises(InputError, match=r"vehicle\.options\.wings"):
+    with pytest.raises(InputError, match=r"vehicle\.options: wings"):
         make_world("avraged")
 
 

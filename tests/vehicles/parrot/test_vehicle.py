@@ -94,7 +94,7 @@ def test_only_a_forced_stop_cuts_the_motors_and_only_while_they_run(flying):
     [
         ({}, "IPv4 address"),
         ({"link": "udpin:127.0.0.1:14540"}, "IPv4 address"),
-        ({"link": "127.0.0.1", "options": {"max_tilt": 9}}, "max_tilt: not one of max_tilt_deg"),
+        ({"link": "127.0.0.1", "options": {"max_tilt": 9}}, "Did you mean 'max_tilt_deg'"),
         ({"link": "127.0.0.1", "options": {"max_tilt_deg": 80}}, "max_tilt_deg: .* 29"),
     ],
 )

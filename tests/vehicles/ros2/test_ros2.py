@@ -266,7 +266,7 @@ def test_no_odometry_and_bad_names_are_clear_errors(driver, monkeypatch):
         driver.connect({"vehicle.link": "/elsewhere"})
     with pytest.raises(InputError, match="not a ROS namespace"):
         driver.connect({"vehicle.link": "udpin:127.0.0.1:14540"})
-    with pytest.raises(InputError, match=r"options\.cmd_vel"):
+    with pytest.raises(InputError, match="options: cmd_vel"):
         driver.connect(cmd_vel="two words")
 
 
