@@ -1,4 +1,4 @@
-"""Runs the examples of the pages on commands, missions and records."""
+"""Runs the examples of the manual."""
 
 import re
 from pathlib import Path
@@ -37,10 +37,13 @@ def test_the_python_example_runs(page, printed, capsys):
 
 
 def test_the_example_files_and_overrides_load():
-    for name, text in zip(("extends", "real", "pad"), examples("missions.md", "yaml"), strict=True):
+    for page, name in (("missions.md", "extends"), ("first-flight.md", "real"), ("pads.md", "pad")):
+        [text] = examples(page, "yaml")
         Path(f"{name}.yaml").write_text(text, encoding="utf-8")
     Path("camera.yaml").write_bytes(built_ins("cameras")["wide-vga"].read_bytes())
-    require_stated_geometry(load_mission("real.yaml"))
+    real = load_mission("real.yaml", {"pad": "pad.yaml"})
+    require_stated_geometry(real)
+    assert [tag.size for tag in real.pad.tags] == [0.32, 0.04]
     overrides = parse_overrides(re.findall(r"\| `--set '?(.*?)'?` \|", text_of("missions.md")))
     mission = load_mission("extends.yaml", overrides)
     assert (mission.sim.wind.speed, mission.camera.position[2], mission.search.path[1]) == (

@@ -35,6 +35,8 @@ class _Commands(TyperGroup):
 def register_all(app: typer.Typer, package: ModuleType) -> None:
     for module in iter_modules(package.__path__, f"{package.__name__}."):
         import_module(module.name).register(app)
+    for command in app.registered_commands:  # Left to itself, Typer cuts a long summary short.
+        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
 
 
 def _show_version(asked: bool) -> None:
@@ -63,13 +65,12 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     register_all(app, commands)
-    for command in app.registered_commands:  # Left to itself, Typer cuts a long summary short.
-        command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
     return app
 
 
 def main() -> None:
-    # The matrices here are tiny: a pool of BLAS threads only slows the start and competes with the loop.
+    # The matrices and crops here are tiny: a pool of threads only slows the start and competes with the loop.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     build_app()(prog_name="alight")

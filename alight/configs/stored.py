@@ -11,7 +11,6 @@ from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from alight.configs.files import read_yaml
-from alight.configs.files import write_file as write_file
 from alight.errors import InputError, suggestion
 
 BUILT_IN = Path(__file__).parent

@@ -28,13 +28,15 @@ def _plain(value: Any) -> Any:
 
 
 def _finite(value: Any) -> Any:
+    if isinstance(value, int | float | None):
+        return value if value is None or math.isfinite(value) else None
     if is_dataclass(value):
         value = _plain(value)
     if isinstance(value, Mapping):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    return value
 
 
 class RowWriter(Protocol):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from alight.configs.settings import Settings
 from alight.frames import clip
 from alight.messages import Decision, Sticks
-from alight.mission.states import EXPLORE, FOLLOW, MANUAL, PREFLIGHT, TAKEOFF, TRACK, within
+from alight.mission.states import EXPLORE, FOLLOW, MANUAL, PREFLIGHT, REACQUIRE, TAKEOFF, TRACK, within
 from alight.runtime.learning.demonstrations import HAND_BACK_HEIGHT, pad_as_seen
 
 NUDGE = 0.2
@@ -41,7 +41,7 @@ class Hands:
             self._take(self._matching_pad())
         for key in self._keys():
             self._press(key)
-        if not last or not within(last.mode, EXPLORE, TRACK, MANUAL) or self._about_to_touch():
+        if not last or not within(last.mode, EXPLORE, REACQUIRE, TRACK, MANUAL) or self._about_to_touch():
             self.sticks = None
         return self.sticks
 

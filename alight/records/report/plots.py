@@ -11,7 +11,7 @@ from alight.perception.layout import Box, black_boxes, sheet_box
 from alight.records.charts import BLUE, GREEN, GREY, INK, ORANGE, RED, Band, Chart, Outline, Series, Style
 from alight.records.report.history import Floats, History, Motion
 
-SHADED_MODES = ("explore", "track", "land", "avoid", "manual", "failsafe")
+SHADED_MODES = ("explore", "reacquire", "track", "land", "avoid", "manual", "failsafe")
 FAINT_INK = "#c9d0d7"
 SMALLEST_MISS = 0.005
 CIRCLE_POINTS = 72

@@ -36,7 +36,9 @@ class Summary:
         """As in `COLUMNS`."""
         return (
             f"{self.successes}/{self.runs}",
-            with_interval(self.successes / self.runs, self.success_interval, 100, digits=0),
+            with_interval(
+                self.successes / self.runs, self.success_interval, 100, digits=int(self.runs > 100)
+            ),
             str(self.crashes),
             with_interval(self.miss_median_m, self.miss_median_interval_m, 100),
             figure(100 * self.miss_p95_m),

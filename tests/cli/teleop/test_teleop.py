@@ -44,6 +44,10 @@ def test_the_sticks_start_at_the_pads_speed_and_can_be_handed_back():
     assert after("", "l", "", mode="airborne.track.follow").sticks is None
 
 
+def test_the_sticks_work_while_it_looks_for_a_lost_pad():
+    assert after("h", mode="airborne.reacquire").sticks == Sticks()
+
+
 def test_keys_pressed_during_take_off_are_not_saved_up():
     assert after("wwww", mode="airborne.takeoff").sticks is None
 
