@@ -170,7 +170,10 @@ def report(trials: list[Trial]) -> None:
 def report_excused(crashes: list[Trial]) -> None:
     by_cause = defaultdict(list)
     for trial in crashes:
-        by_cause[trial.excuse, re.sub(r" (at )?[\d.]+ m/s.*| [\d.]+ m(?= )", "", trial.reason)].append(trial)
+        what = re.sub(
+            r" at [\d.]+ m/s.*", " too fast", re.sub(r"[\d.]+ m from", "too far from", trial.reason)
+        )
+        by_cause[trial.excuse, what].append(trial)
     print_table(
         ("Too late to answer", "What happened", "Crashes", "Seconds before contact", "First seeds"),
         [

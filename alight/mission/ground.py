@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from alight.frames import clip
 from alight.messages import Setpoint
-from alight.mission import safety
+from alight.mission import retreat, safety
 from alight.mission.cruise import CLIMB_GAIN, cruise
 from alight.mission.route import velocity_toward
 from alight.mission.situation import Situation
@@ -13,7 +13,7 @@ OVER_SPOT = 0.8
 SLOW_BELOW = 2.5
 OVER_PLATFORM = 1.5
 """The least height above the pad on the way to the spot."""
-LONGEST_WAY_ROUND = 60.0
+LONGEST_WAY_ROUND, WAY_ROUND_IN_HASTE = 60.0, 12.0
 DESCENT, DESCENT_IN_WIND = 0.4, 0.3
 """A leaning vehicle meets the ground with two feet, and bounces. Any slower, and it drags them along."""
 WINDY_LEAN = 1.5
@@ -63,6 +63,6 @@ def _windy(now: Situation) -> bool:
 
 def _share_off_spot(now: Situation) -> float:
     """From 0 where it may come down, to 1 where it keeps its height."""
-    if now.in_mode_for > LONGEST_WAY_ROUND:
+    if now.in_mode_for > (WAY_ROUND_IN_HASTE if retreat.must_land_now(now) else LONGEST_WAY_ROUND):
         return 0.0
     return 1.0 if now.site.over_platform else clip(abs(now.site.spot - now.position) - OVER_SPOT, 0.0, 1.0)

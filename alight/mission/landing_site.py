@@ -17,7 +17,7 @@ COURSE_DOUBT, MOST_DOUBT = 0.15, 8.0
 """The berth widens by at least this much for each metre along a course, which is only an estimate."""
 COURSE_AHEAD = 30.0
 """Seconds from now for which the platform's course is kept clear of."""
-STANDING = 0.3
+STANDING, TURNING = 0.3, 0.1
 AT_RALLY_POINT = 2.0
 FURTHEST_ASIDE = 30.0
 SPARE = 0.3
@@ -77,7 +77,10 @@ class LandingSite:
             return
         self._reviewed_at = now.time
         if now.avoidance and now.avoidance.stuck:
-            self.spot = self._nearest_clear(now.position, self._course(tight=True), stuck=True)
+            # Creeping blind is a risk too, so the path counts only for a platform that may come round again.
+            circling = now.last_known_pad and abs(now.last_known_pad.turn_rate) > TURNING
+            ways = self._course(tight=True) + (self._path if circling else [])
+            self.spot = self._nearest_clear(now.position, ways, stuck=True)
         elif _room(self.spot, ways := self._course() + self._path) < 0:
             self.spot = self._nearest_clear(self._wanted, ways)
 

@@ -31,7 +31,8 @@ class Lookout:
     def velocity(self) -> complex:
         now = self._now
         velocity = self._drift + self._route.velocity(now.position - self._drift * (now.time - self._began))
-        if self._route.finished:
+        at_fence = not self._going_back and now.fence.inside(now.position) != now.position
+        if self._route.finished or at_fence:
             self.finished = self._going_back or not self._worth_going_back()
             self._going_back, self._drift = True, 0j
             self._route = self._around(now.fence.inside(self._last_seen), now.settings.search.speed)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from alight.frames import direction, horizontal
 from alight.messages import Request, Setpoint, Sticks
-from alight.mission import ground, landing, retreat, rules, safety, touchdown
+from alight.mission import ground, landing, preflight, retreat, safety, touchdown
 from alight.mission.cruise import CLIMB_GAIN, cruise, go_to
 from alight.mission.lookout import Lookout
 from alight.mission.pursuit import Pursuit
@@ -33,6 +33,8 @@ from alight.mission.states import (
 
 STICKS_OVER_DECK, STICKS_OVER_GROUND = 0.5, 1.2
 """The least heights on the sticks. The one over the ground leaves room for the altitude to drift."""
+TAKEOFF_OVERSHOOT = 0.5
+"""Aiming this much higher keeps the climb brisk to its end."""
 PRESSURE = 1.5
 """The descent asked for once down. It takes the weight off the rotors, as a land detector needs to see."""
 
@@ -97,16 +99,16 @@ class Modes:
 
     def _preflight(self) -> Intent | None:
         now = self.now
-        if rules.started(now):
-            now.time_spent["engaging"] += now.dt
-        if not rules.ready_to_engage(now):
+        if preflight.started(now):
+            now.engaging_for += now.dt
+        if not preflight.ready_to_engage(now):
             return None
         if not (safety.aborted(now) or safety.battery_low(now)):
             now.engaged_at = now.time
         return Intent(Setpoint(acceleration=None), Request.ENGAGE)
 
     def _take_off(self) -> Intent:
-        setpoint = go_to(self.now, self._anchor, self.now.plan.altitude + 0.5)
+        setpoint = go_to(self.now, self._anchor, self.now.plan.altitude + TAKEOFF_OVERSHOOT)
         return Intent(replace(setpoint, yaw_rate=0.0))
 
     def _explore(self) -> Intent:

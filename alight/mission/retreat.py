@@ -7,6 +7,7 @@ from alight.mission.states import RETURN
 
 ARRIVED = 0.4
 AT_REST = 0.3
+RETURN_ALLOWANCE = 30.0
 
 
 def may_land_elsewhere(now: Situation) -> bool:
@@ -28,4 +29,4 @@ def over_landing_spot(now: Situation) -> bool:
 
 def return_overdue(now: Situation) -> bool:
     speed = min(now.settings.search.speed, now.max_speed)
-    return now.time_spent[RETURN] > 30 + 2 * now.settings.safety.rally_reach / speed
+    return now.time_spent[RETURN] > RETURN_ALLOWANCE + 2 * now.settings.safety.rally_reach / speed

@@ -4,12 +4,11 @@ At each tick the rules of the outermost state are tried first, in order, and the
 rule is skipped inside the state that it leads to.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from alight.messages import Authority, Order, Outcome
-from alight.mission import ground, landing, link, retreat, safety, touchdown
+from alight.messages import Outcome
+from alight.mission import ground, landing, link, preflight, retreat, safety, touchdown
 from alight.mission.avoidance import conditions as avoidance
 from alight.mission.situation import Situation
 from alight.mission.states import (
@@ -42,7 +41,9 @@ from alight.mission.states import (
 Condition = Callable[[Situation], bool | str]
 """A condition that returns words gives the transition its reason."""
 
-ARMING_TIME = 1.0
+SHARE_OF_SEARCH_HEIGHT = 0.85
+LONGEST_ON_DECK = 8.0
+LONGEST_HOLD, LONGEST_HOLD_OVER_WATER = 10.0, 300.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,44 +65,8 @@ class After:
         return now.in_mode_for > self.seconds
 
 
-def started(now: Situation) -> bool:
-    return not now.capabilities.waits_for_start or now.orders[Order.START] > 0
-
-
-def ready_to_engage(now: Situation) -> bool:
-    fit = started(now) and now.video_seen and not (safety.battery_low(now) or safety.aborted(now))
-    return safety.telemetry_fresh(now) and (fit or committed(now))
-
-
-def committed(now: Situation) -> bool:
-    """Once it may be arming or taking off by itself, the only way out is to take control and land."""
-    return now.time - now.engaged_at < ARMING_TIME or (now.telemetry.armed and now.engaged_at > -math.inf)
-
-
-def aborted_before_arming(now: Situation) -> bool:
-    return safety.aborted(now) and not committed(now)
-
-
-def too_flat_to_arm(now: Situation) -> bool:
-    return safety.battery_low(now) and not committed(now)
-
-
-def engaged(now: Situation) -> bool:
-    return ready_to_engage(now) and now.telemetry.armed and now.telemetry.authority == Authority.OURS
-
-
-def never_got_ready(now: Situation) -> str:
-    if not started(now):
-        return "no order to start came" if now.in_mode_for > 3600 else ""
-    if now.time_spent["engaging"] < 20:
-        return ""
-    if not safety.telemetry_fresh(now):
-        return "no telemetry came"
-    return "the vehicle did not arm and accept commands" if now.video_seen else "no video came"
-
-
 def at_search_height(now: Situation) -> bool:
-    return now.altitude > 0.85 * now.plan.altitude
+    return now.altitude > SHARE_OF_SEARCH_HEIGHT * now.plan.altitude
 
 
 def looked_around(now: Situation) -> bool:
@@ -126,15 +91,17 @@ def stopped_on_ground(now: Situation) -> bool:
 
 
 def waited_on_deck(now: Situation) -> bool:
-    return now.on_pad and now.in_mode_for > 8 and safety.telemetry_fresh(now)
+    return now.on_pad and now.in_mode_for > LONGEST_ON_DECK and safety.telemetry_fresh(now)
 
 
 def left_to_pilot(now: Situation) -> bool:
-    return not now.settings.safety.ground_landable and (safety.aborted_twice(now) or now.in_mode_for > 300)
+    return not now.settings.safety.ground_landable and (
+        safety.aborted_twice(now) or now.in_mode_for > LONGEST_HOLD_OVER_WATER
+    )
 
 
 def hold_overdue(now: Situation) -> bool:
-    return now.settings.safety.ground_landable and now.in_mode_for > 10
+    return now.settings.safety.ground_landable and now.in_mode_for > LONGEST_HOLD
 
 
 ON_PAD, ELSEWHERE = Outcome.LANDED_ON_PAD, Outcome.LANDED_ELSEWHERE
@@ -143,10 +110,10 @@ TOOK_OVER = "the pilot or the vehicle's own failsafe took over"
 
 RULES = (
     Rule(PREFLIGHT, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
-    Rule(PREFLIGHT, AIRBORNE, engaged, "armed and obeying"),
-    Rule(PREFLIGHT, DONE, aborted_before_arming, "the operator aborted before take-off", FAILED),
-    Rule(PREFLIGHT, DONE, too_flat_to_arm, "the battery is too low to take off", FAILED),
-    Rule(PREFLIGHT, DONE, never_got_ready, "not ready after 20 s", FAILED),
+    Rule(PREFLIGHT, AIRBORNE, preflight.engaged, "armed and obeying"),
+    Rule(PREFLIGHT, DONE, preflight.aborted_before_arming, "the operator aborted before take-off", FAILED),
+    Rule(PREFLIGHT, DONE, preflight.too_flat_to_arm, "the battery is too low to take off", FAILED),
+    Rule(PREFLIGHT, DONE, preflight.never_got_ready, "not ready after 20 s", FAILED),
     #
     Rule(AIRBORNE, DONE, stopped_on_pad, "the vehicle stopped its motors on the pad", ON_PAD),
     Rule(AIRBORNE, DONE, stopped_on_ground, "the vehicle stopped its motors on the ground", ELSEWHERE),

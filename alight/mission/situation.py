@@ -75,6 +75,7 @@ class Situation:
         self.height = math.inf
         """Of the lowest foot above the landing point."""
         self.video_seen = False
+        self.engaging_for = 0.0
         self.engaged_at = -math.inf
         """When the vehicle was last asked to engage by a mission that meant to fly."""
         self.orders: Counter[Order] = Counter()

@@ -72,6 +72,14 @@ def test_with_a_dead_range_finder_it_backs_off_the_platform_before_landing(seed)
     assert 1.2 < abs(resting_place(flight) - horizontal(flight.ticks[-1][1].world_from_pad.position)) < 4
 
 
+def test_with_a_dead_range_finder_it_leaves_a_circling_platforms_circuit():
+    dead = when_low(lambda _, seen: replace(seen, ranges=()), below=2.5)
+    flight = Flight("rover", {"rangefinders": [{"direction": "forward"}]}, dead)
+    assert_landed_elsewhere(flight, "no readings")
+    a_lap = (flight.world.platform.at(flight.world.time + step / 5).pose.position for step in range(150))
+    assert min(abs(horizontal(place) - resting_place(flight)) for place in a_lap) > 1.5
+
+
 def test_without_telemetry_the_last_command_is_a_stop_and_the_flight_is_reported_lost():
     flight = Flight("road", meddle=when_low(deaf, below=0.6))
     assert (flight.ending.outcome, flight.score.verdict) == (Outcome.FAILED, "safe")

@@ -4,7 +4,7 @@ import pytest
 
 from alight.configs.loading import load_mission
 from alight.messages import Sticks
-from alight.mission import rules
+from alight.mission import states
 from alight.mission.autopilot import Autopilot
 from alight.runtime.interruption import Interruption
 from alight.runtime.loop import run_flight
@@ -39,7 +39,7 @@ def test_corridor_passes_three_obstacles_and_lands():
     ending, _ = fly({})
     assert ending.score.verdict == "success"
     assert ending.score.clearance_m >= 0.5
-    assert ending.states.count(rules.SIDESTEP) >= 3
+    assert ending.states.count(states.SIDESTEP) >= 3
 
 
 def test_without_its_range_finder_corridor_ends_at_the_first_wall():
@@ -64,7 +64,7 @@ def test_it_climbs_only_with_beams_to_show_the_way():
     assert over.score.clearance_m >= 0.5
     back, truths = fly(fence)
     assert "a dead end" in back.reason
-    assert back.states.count(rules.BRAKE) == 1
+    assert back.states.count(states.BRAKE) == 1
     assert max(truth.world_from_body.position[2] for truth in truths) < 6
     assert back.score.reason == "landed on the ground"
 
@@ -79,8 +79,11 @@ def test_a_chase_that_is_cut_off_finds_the_pad_again_before_it_lands():
     chase = {"sim.obstacles": [wall(17, width=6)], "sim.platform": {"lead": 5, "speed": 2}, "search.speed": 4}
     ending, _ = fly(chase)
     changes = [(change.source, change.target) for change in ending.transitions]
-    assert (rules.FOLLOW, rules.BRAKE) in changes
-    assert {target for source, target in changes if source == rules.SIDESTEP} <= {rules.EXPLORE, rules.BRAKE}
+    assert (states.FOLLOW, states.BRAKE) in changes
+    assert {target for source, target in changes if source == states.SIDESTEP} <= {
+        states.EXPLORE,
+        states.BRAKE,
+    }
     assert ending.score.verdict == "success"
     assert ending.score.clearance_m >= 0.5
 
@@ -122,11 +125,11 @@ def test_speed_is_capped_by_what_a_short_range_can_stop():
     short = {"rangefinders": [{"max": 5}], "search.speed": 8, "sim.obstacles": [wall(30, width=100)]}
     ending, truths = fly(short, until=16)
     assert 2 < max(truth.velocity[0] for truth in truths) < 4.5
-    assert rules.BRAKE in ending.states
+    assert states.BRAKE in ending.states
     assert ending.score.clearance_m >= 0.5
 
 
 def test_neither_the_road_nor_the_pad_is_an_obstacle():
     ending, _ = fly({"rangefinders": ALL_WAYS, "sim.lidar.stuck_every": None}, "road")
     assert ending.score.verdict == "success"
-    assert not {rules.BRAKE, rules.GO_AROUND} & set(ending.states)
+    assert not {states.BRAKE, states.GO_AROUND} & set(ending.states)
