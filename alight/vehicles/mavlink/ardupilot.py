@@ -29,6 +29,7 @@ JERK_PER_ACCELERATION = 25.0
 """The most that ArduPilot allows with its default 20 Hz filter on vertical acceleration."""
 CLIMB_GAIN = 6.0
 MOST_ACCELERATION = 8.0
+BARE_STOP = Command(velocity=(0.0, 0.0))
 
 
 def climb_jerk(parameters: Mapping[str, float]) -> float:
@@ -89,6 +90,7 @@ class ArduPilot(MavlinkVehicle):
         ParameterRule("WPNAV_ACCEL_Z", lambda limit: limit >= 200, "warning", "it caps PSC_JERK_Z; set 250"),
     )
     _ground_level: float | None = None
+    _stopping = False
 
     def describe(self, parameters: Mapping[str, float]) -> Capabilities:
         return Capabilities(
@@ -106,8 +108,13 @@ class ArduPilot(MavlinkVehicle):
             command_delay=0.05,
         )
 
-    def shape(self, velocity: Vec3, acceleration: Vec3, step: float) -> tuple[Vec3, Vec3]:
-        if step > NOTICEABLE_SILENCE and self.reports.estimate:
+    def motion(self, command: Command, step: float) -> tuple[Vec3, Vec3]:
+        """A bare stop may be the last setpoint, which is flown on for seconds, so it goes out whole."""
+        was_stopping, self._stopping = self._stopping, command == BARE_STOP
+        velocity, acceleration = super().motion(command, step)
+        if self._stopping:
+            return velocity, acceleration
+        if (was_stopping or step > NOTICEABLE_SILENCE) and self.reports.estimate:
             step, now, assumed = 0.0, self.reports.estimate.velocity, self.assumed
             self._level = Profile(
                 horizontal(now), GAIN_OVER_ITS_OWN * assumed["PSC_VELXY_P"], assumed["PSC_JERK_XY"]

@@ -146,7 +146,7 @@ class MavlinkVehicle(Vehicle):
 
     def send_setpoint(self, command: Command) -> None:
         now = self.clock()
-        velocity, acceleration = self.shape(*self._motion(command), now - self._setpoint_at)
+        velocity, acceleration = self.motion(command, now - self._setpoint_at)
         self._setpoint_at = now
         self.link.send(
             mavlink.MAVLink_set_position_target_local_ned_message(
@@ -162,11 +162,8 @@ class MavlinkVehicle(Vehicle):
             )
         )
 
-    def shape(self, velocity: Vec3, acceleration: Vec3, step: float) -> tuple[Vec3, Vec3]:
-        """What to put on the wire, `step` seconds after the last setpoint."""
-        return velocity, acceleration
-
-    def _motion(self, command: Command) -> tuple[Vec3, Vec3]:
+    def motion(self, command: Command, step: float) -> tuple[Vec3, Vec3]:
+        """The velocity and acceleration to put on the wire, `step` seconds after the last setpoint."""
         velocity, climb_rate = command.velocity, command.climb_rate
         if velocity is None:
             # A bare tilt goes out with the present velocity, so that the vehicle's own loop adds nothing.

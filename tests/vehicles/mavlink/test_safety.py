@@ -11,11 +11,11 @@ from pymavlink.dialects.v20 import common as mavlink
 from alight.frames import horizontal
 from alight.messages import Outcome
 from alight.mission.autopilot import Autopilot
+from alight.mission.states import DESCEND, EXPLORE, HOLD
 from alight.runtime.interruption import Interruption
 from tests.vehicles.mavlink.wire import Wire
 
 SETPOINT, COMMAND = "SET_POSITION_TARGET_LOCAL_NED", "COMMAND_LONG"
-DESCEND, HOLD = "airborne.land.descend", "airborne.failsafe.hold"
 STILL = {"sim.platform.speed": 0, "search.speed": 2}
 pytestmark = pytest.mark.slow
 both = pytest.mark.parametrize("kind", ["px4", "ardupilot"])
@@ -223,14 +223,25 @@ def test_a_pad_that_leaves_the_fence_is_let_go_and_no_limit_is_crossed():
     assert ending.score.verdict == "safe"
 
 
-def test_on_stale_telemetry_nothing_is_sent_and_the_vehicles_own_failsafe_takes_it():
+def test_on_stale_telemetry_only_a_stop_is_sent_and_the_vehicles_own_failsafe_takes_it():
     with Wire("px4") as wire:
         mute = Once(DESCEND, lambda: wire.emulator.streams.clear())
         ending = wire.open().fly(mute)
-        assert not wire.sent_since(mute.time + 0.7, SETPOINT)
+        assert {(sent.vx, sent.vy, sent.vz) for sent in wire.sent_since(mute.time + 0.7, SETPOINT)} == {
+            (0, 0, 0)
+        }
+        assert not wire.sent_since(mute.time + 1.2, SETPOINT)
         assert wire.emulator.failsafe
     assert ending.outcome is Outcome.FAILED
     assert "link was lost" in ending.reason
+
+
+@pytest.mark.parametrize("mode", [EXPLORE, DESCEND])
+def test_the_setpoint_that_ardupilot_flies_on_after_the_link_goes_is_a_stop(mode):
+    with Wire("ardupilot") as wire:
+        wire.open().fly(Once(mode, lambda: wire.emulator.streams.clear()))
+        last = wire.sent_since(0, SETPOINT)[-1]
+    assert (last.vx, last.vy, last.vz, last.afx, last.afy, last.afz) == (0,) * 6
 
 
 @both

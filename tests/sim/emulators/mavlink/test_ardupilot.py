@@ -48,7 +48,7 @@ def test_a_stale_velocity_is_flown_for_3_s_and_then_it_stops_in_guided(wire):
 
 
 def test_a_bare_climb_rate_is_approached_at_wpnav_accel_z(wire, monkeypatch):
-    monkeypatch.setattr(type(wire.vehicle), "shape", MavlinkVehicle.shape)
+    monkeypatch.setattr(type(wire.vehicle), "motion", MavlinkVehicle.motion)
     wire.emulator.parameters["WPNAV_ACCEL_Z"] = 100.0
     wire.take_off().hold(HOVER, 2)
     wire.hold(Command((0.0, 0.0), climb_rate=2.5), 1.5)
