@@ -70,7 +70,8 @@ def _last_centimetres(mission: Mission) -> Finding:
 def _limits(mission: Mission, capabilities: Capabilities) -> Finding:
     safety = mission.safety
     speed = min(safety.max_speed, capabilities.max_speed)
-    detail = f"fence {safety.fence_radius:g} m, ceiling {safety.ceiling:g} m, at most {speed:g} m/s"
+    ceiling = min(safety.ceiling, capabilities.ceiling or safety.ceiling)
+    detail = f"fence {safety.fence_radius:g} m, ceiling {ceiling:g} m, at most {speed:g} m/s"
     if abs(complex(*safety.rally_point)) > safety.fence_radius:
         return Finding("limits", "failure", f"{detail}; safety.rally_point lies outside the fence")
     if mission.search.pattern != "hover" and mission.search.speed > speed:

@@ -26,8 +26,8 @@ LONGEST_STREAK = 40
 def _mipmap() -> list[Image]:
     """Each level holds the tile four times, since sampling across a texture's edge is slow."""
     random = np.random.default_rng(0)
-    levels = [_roughness(random)]
-    levels[0] *= _stones(random)
+    levels: list[cv2.typing.MatLike] = [_roughness(random)]
+    cv2.multiply(levels[0], _stones(random), levels[0])
     for _ in range(COARSEST_LEVEL):
         levels.append(cv2.resize(levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     return [np.tile(cv2.convertScaleAbs(level, alpha=255), (2, 2)) for level in levels]
@@ -38,7 +38,7 @@ def _roughness(random: np.random.Generator) -> Light:
     rows, columns = np.fft.fftfreq(TEXELS), np.fft.rfftfreq(TEXELS)
     spectrum = random.standard_normal((len(rows), len(columns), 2), np.float32).view(np.complex64)[..., 0]
     spectrum /= np.maximum(np.hypot(rows[:, None], columns).astype(np.float32), 4 / TEXELS)
-    relief = np.fft.irfft(np.fft.ifft(spectrum, axis=0, out=spectrum))
+    relief = np.fft.irfft(np.fft.ifft(spectrum, axis=0, out=spectrum))  # type: ignore[arg-type]
     del spectrum
     relief *= ROUGHNESS / relief.std()
     return np.exp(relief, out=relief)

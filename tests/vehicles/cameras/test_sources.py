@@ -17,7 +17,7 @@ import pytest
 
 from alight.errors import InputError
 from alight.sim.emulators.ports import LOOPBACK, free_udp_port
-from alight.sim.emulators.video import MjpegServer, RtpSender
+from alight.sim.emulators.video import H264Encoder, MjpegServer, RtpSender, TcpBroadcast
 from alight.vehicles.cameras.sources import open_source
 
 SIZE = WIDTH, HEIGHT = 328, 240
@@ -48,6 +48,16 @@ def rtp():
     port = free_udp_port()
     with closing(RtpSender(*SIZE, port)) as sender:
         yield f"RTP://{LOOPBACK}:{port}", lambda number: sender.send(numbered(number), number / 30)
+
+
+@contextmanager
+def tcp():
+    encoder = H264Encoder(*SIZE)
+    with closing(TcpBroadcast()) as server:
+        yield (
+            f"tcp://{LOOPBACK}:{server.port}",
+            lambda number: server.send(encoder.encode(numbered(number))[0]),
+        )
 
 
 @contextmanager
@@ -105,6 +115,7 @@ def stream_until_seen(camera, show, numbers):
         pytest.param(mjpeg, 0, id="http mjpeg"),
         pytest.param(rtp, 1, id="rtp"),
         pytest.param(rtsp, 1, id="rtsp"),
+        pytest.param(tcp, 1, id="tcp h264"),
         pytest.param(lambda: sent_by_ffmpeg("rtp", "rtp"), 1, id="rtp from ffmpeg"),
         pytest.param(lambda: sent_by_ffmpeg("udp", "h264"), 1, id="udp h264"),
         pytest.param(lambda: sent_by_ffmpeg("udp", "mpegts"), 2, id="udp mpegts"),
