@@ -8,7 +8,8 @@ from alight.mission.states import AVOID, FAILSAFE, GO_AROUND, LAND_HERE, LINK_LO
 STOP = Command(velocity=(0.0, 0.0))
 STOP_FOR = 0.1
 """Long enough for one of the commands to get through a lossy link."""
-CLIMB_FOR = 0.35
+CLIMB_FOR = 0.3
+"""After 0.4 s of silence a MAVLink vehicle may be in its own failsafe, and is sent nothing more."""
 
 
 def parting_command(now: Situation) -> Command | None:
