@@ -26,6 +26,8 @@ class Capabilities:
     """The greatest height above the take-off point at which it can fly."""
     velocity_gain: float = 1.8
     """Acceleration that its own loop asks for each m/s of horizontal velocity error."""
+    velocity_damping: float = 0.2
+    """The share of its present acceleration that the same loop asks to have taken off."""
     tilt_lag: float = 0.15
     climb_lag: float = 0.25
     stopping_time: float = 0.04
@@ -227,6 +229,8 @@ class PadEstimate:
     velocity_sigma: float
     unseen_for: float
     """Seconds since the last accepted sighting arrived."""
+    manoeuvring: float = 0.0
+    """The probability that it has just changed its acceleration."""
     discord: float = 0.0
     """The share of recent sightings that disagreed with the track."""
 

@@ -6,6 +6,7 @@ from alight.frames import horizontal, rotate
 from alight.messages import Telemetry
 
 NOISE_TIME = 2.0
+BIAS_TIME = 2.0
 
 
 class _Source:
@@ -24,6 +25,7 @@ class AirForce:
 
     def __init__(self) -> None:
         self._inferred, self._felt = _Source(), _Source()
+        self._felt_bias = 0j
 
     def measure(self, inferred: complex, sample: Telemetry, slope: complex, dt: float) -> complex:
         """`inferred` is the change of velocity that the tilt leaves unexplained. `slope` is tan(tilt)."""
@@ -34,4 +36,5 @@ class AirForce:
         self._inferred.note(inferred, dt)
         self._felt.note(felt, dt)
         trust = self._inferred.noise / (self._inferred.noise + self._felt.noise + 1e-9)
-        return inferred + trust * (felt - inferred)
+        self._felt_bias += (felt - inferred - self._felt_bias) * -math.expm1(-dt / BIAS_TIME)
+        return inferred + trust * (felt - self._felt_bias - inferred)

@@ -1,18 +1,18 @@
 """Estimates the acceleration that the nominal vehicle does not explain, for the velocity loop to cancel.
 
-It has two sources. Air pushes on the vehicle: that is what is left of the measured acceleration once the
-measured tilt is accounted for, and it can be followed fast, since no model of the vehicle's lags enters it.
-And the vehicle's own loop does not quite give the tilt that was asked for: that is followed slowly.
+Horizontally that is the push of the air: what is left of the measured acceleration once the measured tilt is
+accounted for. It can be followed fast, since no model of the vehicle's lags enters it. Vertically it is
+whatever keeps the climb rate from following its command.
 """
 
 import math
+from dataclasses import replace
 
 from alight.configs.settings import Settings
 from alight.control.air_force import AirForce
 from alight.control.response import NominalResponse
 from alight.control.slots import Adaptation, Observer, Regime
-from alight.control.tuning import response_lag
-from alight.frames import GRAVITY, UP, ZERO, Vec3, horizontal, rotate, scale, shorten, spatial, subtract
+from alight.frames import GRAVITY, UP, ZERO, Vec3, clip, horizontal, rotate, scale, shorten, spatial, subtract
 from alight.messages import Capabilities, Telemetry
 from alight.plugins import find_class
 
@@ -20,8 +20,9 @@ ADAPTATIONS = {"rbf": "alight.control.rbf.adaptation:RbfAdaptation"}
 OBSERVERS = {"immune": "alight.control.immune.observer:ImmuneObserver"}
 
 LEAN_TIME = 0.6
-SHORTFALL_TIME_IN_LAGS = 2.5
 LARGEST_RESIDUAL = 15.0
+LARGEST_RISE = 2.0
+"""m/s². It bounds what a saturated climb, or a foot on the deck, can leave behind."""
 LONGEST_GAP = 0.6
 
 
@@ -36,20 +37,19 @@ class Disturbance:
         self.adaptation: Adaptation | None = None
         self.observer: Observer | None = None
         if control.adaptation != "none":
-            adaptation = find_class("control.adaptation", control.adaptation, ADAPTATIONS)
+            adaptation = find_class("control.adaptation", control.adaptation, ADAPTATIONS, base=Adaptation)
             self.adaptation = adaptation(settings, capabilities)
         if control.observer != "none":
-            self.observer = find_class("control.observer", control.observer, OBSERVERS)(
-                settings, capabilities
-            )
+            observer = find_class("control.observer", control.observer, OBSERVERS, base=Observer)
+            self.observer = observer(settings, capabilities)
         self.total: Vec3 = ZERO
         self.lean = 0j
         """The horizontal acceleration of thrust that steadily holds the vehicle against the air."""
         self._capabilities = capabilities
         self._response = response
-        self._shortfall_time = SHORTFALL_TIME_IN_LAGS * response_lag(capabilities)
-        self._shortfall = 0j
         self._air = AirForce()
+        self._foreseen = 0j
+        self._unforeseen_rise = 0.0
         self._previous: Telemetry | None = None
         self._previous_tilt = 0j
 
@@ -65,23 +65,24 @@ class Disturbance:
         measured = scale(subtract(sample.velocity, previous.velocity), 1 / dt)
         inferred = shorten(horizontal(measured) - tilt * (1 + measured[2] / GRAVITY), LARGEST_RESIDUAL)
         air = self._air.measure(inferred, sample, tilt / GRAVITY, dt)
+        rise = measured[2] - self._nominal_lift(previous, sample)
         self.lean += (-air - self.lean) * -math.expm1(-dt / LEAN_TIME)
 
-        learnt = ZERO
+        if self.adaptation and may_learn:
+            self.adaptation.learn(regime, spatial(air, rise), dt)
+        self.total = learnt = self.adaptation.predict(regime) if self.adaptation else ZERO
+        if not self.observer:
+            return
+        self._response.compare(tilt, previous.time, sample.time)
         if self.adaptation:
-            if may_learn:
-                self.adaptation.learn(
-                    regime, spatial(air, measured[2] - self._nominal_lift(previous, sample)), dt
-                )
-            learnt = self.adaptation.predict(regime)
-        level = horizontal(learnt)
-        if self.observer:
-            nominal = (self._response.impulse_at(sample.time) - self._response.impulse_at(previous.time)) / dt
-            self._shortfall += (tilt - nominal + inferred - air - self._shortfall) * -math.expm1(
-                -dt / self._shortfall_time
-            )
-            level += self.observer.update(air - level, dt) + self._shortfall
-        self.total = spatial(level, learnt[2])
+            # Only what the change of velocity brings is passed on. A lesson would jolt the observer.
+            before = self.adaptation.predict(replace(regime, velocity=previous.velocity))
+            self._foreseen += horizontal(learnt) - horizontal(before)
+        share = -math.expm1(-dt / self._capabilities.climb_lag)
+        unforeseen_rise = self._unforeseen_rise + share * (rise - learnt[2] - self._unforeseen_rise)
+        self._unforeseen_rise = clip(unforeseen_rise, -LARGEST_RISE, LARGEST_RISE)
+        level = self._foreseen + self.observer.update(air - self._foreseen, dt)
+        self.total = spatial(level, learnt[2] + self._unforeseen_rise)
 
     def switch_off(self) -> None:
         self.adaptation = self.observer = None

@@ -4,9 +4,9 @@ from alight.configs.gains import PidGains
 from alight.configs.settings import Settings
 from alight.messages import Capabilities
 
-VELOCITY_GAIN_TIMES_LAG = 0.9
+VELOCITY_GAIN_TIMES_LAG = 0.95
 INTEGRAL_TIME_IN_LAGS = 4.0
-LOOP_SEPARATION = 2.3
+LOOP_SEPARATION = 2.45
 """The velocity loop's gain over the position loop's."""
 
 

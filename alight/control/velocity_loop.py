@@ -5,15 +5,18 @@ import math
 from alight.configs.settings import Settings
 from alight.control.disturbance import Disturbance
 from alight.control.pid import Pid
-from alight.control.response import NominalResponse
+from alight.control.response import NominalResponse, asked_acceleration
 from alight.control.tuning import velocity_gains
 from alight.frames import GRAVITY, clip, horizontal, shorten
 from alight.messages import Capabilities, Command, Setpoint, Telemetry
 
 LARGEST_CORRECTION = 4.0
 """m/s², on top of feed-forward and drag."""
-TILT_LEAD = 0.6
+TILT_LEAD = 0.8
 """Overdrives the attitude loop by this share of the tilt that it has yet to reach."""
+DERIVATIVE_LAG = 0.03
+"""Of the filter through which a vehicle's own loop measures its acceleration."""
+LEAST_LIFT, MOST_LIFT = -2.0, 4.0
 
 
 class VelocityLoop:
@@ -29,39 +32,31 @@ class VelocityLoop:
 
     def command(self, setpoint: Setpoint, sample: Telemetry, time: float, dt: float, calm: float) -> Command:
         """A `dt` of zero freezes the integral. As `calm` goes from 0 to 1, the present tilt is held."""
-        takes, disturbance = self._capabilities.takes, self.disturbance.total
-        climb_rate = setpoint.climb_rate - disturbance[2] * self._capabilities.climb_lag
+        takes = self._capabilities.takes
+        climb_rate = setpoint.climb_rate - self.disturbance.total[2] * self._capabilities.climb_lag
         if setpoint.acceleration is None and takes != "tilt":
             return Command(_pair(setpoint.velocity), None, climb_rate, setpoint.yaw_rate)
 
-        # The command acts only after its delay, so it is worked out for the state at that time.
-        feed_forward, delay = setpoint.acceleration or 0j, self.response.delay
-        velocity = self.velocity_at(time + delay, sample)
-        error = setpoint.velocity + feed_forward * delay - velocity
-        bounded_error = shorten(error, LARGEST_CORRECTION / self._pid.gains.p)
-        integrates = not (self.disturbance.observer or self.saturated)
-        error_rate = feed_forward - self.acceleration
-        correction = self._pid.update(bounded_error, error_rate, dt if integrates else 0.0)
         # More thrust for a climb also pushes harder along the tilt.
-        lift = clip((setpoint.climb_rate - sample.velocity[2]) / self._capabilities.climb_lag, -2.0, 4.0)
-        wanted = (feed_forward + correction - horizontal(disturbance)) / (1 + lift / GRAVITY)
+        wanted = self._thrust(setpoint, sample, time, dt) / (1 + self._lift(climb_rate, sample) / GRAVITY)
         self.saturated = abs(wanted) > self.most_thrust
         urge = (1 + self._lead) * (1 - calm)
         thrust = shorten(self.response.thrust + urge * (wanted - self.response.thrust), self.most_thrust)
-
-        own_gain = self._capabilities.velocity_gain
-        seen = self.velocity_at(time + self._capabilities.command_delay, sample)
+        asked = thrust + self.response.shortfall
         if takes == "tilt":
-            return Command(None, _pair(thrust), climb_rate, setpoint.yaw_rate)
+            return Command(None, _pair(asked), climb_rate, setpoint.yaw_rate)
+        seen, damping = self._own_loop(time, sample)
         if takes == "velocity":
-            return Command(_pair(seen + thrust / own_gain), None, climb_rate, setpoint.yaw_rate)
-        remainder = thrust - own_gain * bounded_error
-        return Command(_pair(seen + bounded_error), _pair(remainder), climb_rate, setpoint.yaw_rate)
+            velocity = seen + (asked + damping) / self._capabilities.velocity_gain
+            return Command(_pair(velocity), None, climb_rate, setpoint.yaw_rate)
+        # Given no error of its own to act on, the vehicle's loop does not wind up against this one.
+        return Command(_pair(seen), _pair(asked + damping), climb_rate, setpoint.yaw_rate)
 
     def record(self, command: Command, sample: Telemetry, time: float, dt: float) -> None:
         """Takes note of the command that really left."""
-        velocity = self.velocity_at(time + self._capabilities.command_delay, sample)
-        self.response.record(time, command, velocity, dt)
+        seen, damping = self._own_loop(time, sample) if command.velocity else (0j, 0j)
+        asked = asked_acceleration(command, seen, self._capabilities) - damping
+        self.response.record(time, asked, command.climb_rate, dt)
 
     def fall_back(self) -> None:
         """Drops the adaptation and the observer, and lets the integral carry on from what they had found."""
@@ -81,6 +76,29 @@ class VelocityLoop:
     def velocity_at(self, time: float, sample: Telemetry) -> complex:
         thrust = self.response.impulse_at(time) - self.response.impulse_at(sample.time)
         return horizontal(sample.velocity) + thrust + self._push * (time - sample.time)
+
+    def _thrust(self, setpoint: Setpoint, sample: Telemetry, time: float, dt: float) -> complex:
+        """A command acts only after its delay, so it is worked out for the state at that time."""
+        feed_forward, delay = setpoint.acceleration or 0j, self.response.delay
+        error = setpoint.velocity + feed_forward * delay - self.velocity_at(time + delay, sample)
+        integrates = not (self.disturbance.observer or self.saturated)
+        correction = self._pid.update(
+            shorten(error, LARGEST_CORRECTION / self._pid.gains.p),
+            feed_forward - self.acceleration,
+            dt if integrates else 0.0,
+        )
+        return feed_forward + correction - horizontal(self.disturbance.total)
+
+    def _lift(self, climb_rate: float, sample: Telemetry) -> float:
+        """The upward acceleration that a command will bring."""
+        error = max(climb_rate, -self._capabilities.max_descent) - sample.velocity[2]
+        return clip(error / self._capabilities.climb_lag + self.disturbance.total[2], LEAST_LIFT, MOST_LIFT)
+
+    def _own_loop(self, time: float, sample: Telemetry) -> tuple[complex, complex]:
+        """The velocity that the vehicle's own loop will see when a command arrives, and its damping term."""
+        arrival = time + self._capabilities.command_delay
+        acceleration = self.response.thrust_at(arrival - DERIVATIVE_LAG) + self._push
+        return self.velocity_at(arrival, sample), self._capabilities.velocity_damping * acceleration
 
 
 def _pair(vector: complex) -> tuple[float, float]:

@@ -56,8 +56,8 @@ class Modes:
             TAKEOFF: self._take_off,
             EXPLORE: self._explore,
             REACQUIRE: self._reacquire,
-            APPROACH: lambda: self._track(pursuit.approach_height),
-            FOLLOW: lambda: self._track(now.follow_height),
+            APPROACH: self._track,
+            FOLLOW: self._track,
             DESCEND: lambda: Intent(pursuit.descend()),
             FINAL: lambda: Intent(pursuit.final()),
             GO_AROUND: lambda: Intent(pursuit.climb_clear()),
@@ -139,8 +139,8 @@ class Modes:
         climb_rate = max(sticks.climb_rate, CLIMB_GAIN * (lowest - now.clearance))
         return Intent(Setpoint(velocity, 0j, climb_rate, sticks.yaw_rate))
 
-    def _track(self, height: float) -> Intent:
-        return Intent(self._pursuit.track(height)) if self.now.pad else self._hold()
+    def _track(self) -> Intent:
+        return Intent(self._pursuit.track()) if self.now.pad else self._hold()
 
     def _touch_down(self) -> Intent | None:
         now = self.now

@@ -6,9 +6,10 @@ from dataclasses import replace
 from alight.control.guidance.choices import find_guidance
 from alight.frames import clip, horizontal
 from alight.messages import Setpoint
-from alight.mission import landing, rules, safety, touchdown
+from alight.mission import landing, safety, touchdown
 from alight.mission.route import velocity_toward
 from alight.mission.situation import Situation
+from alight.mission.states import TRACK
 
 SOFTENING_LEAN = 7.5
 SOFTEST = 0.5
@@ -25,20 +26,18 @@ class Pursuit:
         self.begin()
 
     def begin(self) -> None:
-        now = self.now
-        self._guidance = self._guidance_class(now.settings, now.capabilities)
-        self.approach_height = max(now.height, now.follow_height)
+        self._guidance = self._guidance_class(self.now.settings, self.now.capabilities)
 
-    def track(self, height: float) -> Setpoint:
+    def track(self) -> Setpoint:
         now = self.now
         assert now.pad
-        setpoint = self.steer(height)
+        setpoint = self.steer(now.follow_height)
         if now.pad.unseen_for > CLIMB_TO_REACQUIRE_AFTER:
             climb_rate = clip(now.plan.altitude - now.altitude, 0.0, REACQUIRE_RATE)
             setpoint = replace(setpoint, climb_rate=climb_rate)
         elif not now.estimator.delay_settled:
             # A wag of the nose shows how late the video is, without moving the vehicle off the pad.
-            phase = math.tau * now.time_spent[rules.TRACK] / PROBE_PERIOD
+            phase = math.tau * now.time_spent[TRACK] / PROBE_PERIOD
             setpoint = replace(setpoint, yaw_rate=PROBE_YAW_RATE * math.cos(phase))
         return setpoint
 

@@ -6,6 +6,7 @@ from alight.frames import clip, horizontal
 from alight.mission import safety
 from alight.mission.landing import IN_SIGHT, TOO_MUCH_DISCORD, pad_in_sight
 from alight.mission.situation import Situation
+from alight.mission.states import TOUCHDOWN
 
 LAST_METRES = 1.6
 FINAL_HEIGHT = 0.3
@@ -18,6 +19,8 @@ LIFTED_HEIGHT = 0.14
 STEADY_SLIP, UNSAFE_SLIP, DESPERATE_SLIP = 0.2, 0.3, 0.42
 STEADY_MISS = 0.4
 """As a share of `landing.max_miss`."""
+MANOEUVRE_BEGUN = 0.22
+"""A probability. It is low because a needless go-around costs seconds, and a late one the vehicle."""
 REACTION_TIME = 0.22
 SURE_RETURN_TIME = 0.12
 """Seconds before contact, on top of the command delay, after which a climb may come too late."""
@@ -28,7 +31,7 @@ SLOWEST_SINK = 0.6
 BLIND_AT_CONTACT = 0.65
 """The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
 
-CALM_IN_LAGS = 1.2
+CALM_IN_LAGS = 0.8
 CALM_RAMP = 0.1
 MOST_CALM = 0.9
 
@@ -36,10 +39,12 @@ MOST_CALM = 0.9
 def steady_over_pad(now: Situation) -> bool:
     miss, slip = _errors_at_contact(now)
     return (
-        pad_in_sight(now)
+        now.pad is not None
+        and pad_in_sight(now)
         and miss < STEADY_MISS * now.settings.landing.max_miss
         and slip < STEADY_SLIP
         and _in_a_lull(now)
+        and now.pad.manoeuvring < MANOEUVRE_BEGUN
         and not safety.objection_to_deck(now)
     )
 
@@ -65,6 +70,8 @@ def contact_would_be_unsafe(now: Situation) -> str:
     if time_to_climb < now.capabilities.stopping_time:
         return ""
     miss, slip = _errors_at_contact(now)
+    if now.pad.manoeuvring > MANOEUVRE_BEGUN:
+        return "the deck has begun a manoeuvre"
     if time_to_climb < SURE_RETURN_TIME and slip < DESPERATE_SLIP:
         return ""
     if miss > now.settings.landing.max_miss:
@@ -108,7 +115,7 @@ def lifted_off_deck(now: Situation) -> bool:
 
 def calm_for_contact(now: Situation) -> float:
     """A change of tilt swings the feet the wrong way first, so just before contact it only adds slip."""
-    if now.mode == "touchdown" and not now.capabilities.lands_itself:
+    if now.mode == TOUCHDOWN and not now.capabilities.lands_itself:
         return MOST_CALM
     if not now.over_deck:
         return 0.0

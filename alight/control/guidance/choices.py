@@ -13,4 +13,4 @@ CONTROLLERS = {
 
 
 def find_guidance(name: str) -> type[Guidance]:
-    return find_class("landing.controller", name, CONTROLLERS)
+    return find_class("landing.controller", name, CONTROLLERS, base=Guidance)

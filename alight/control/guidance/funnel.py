@@ -13,23 +13,23 @@ from alight.control.tuning import position_gain, response_lag, velocity_gains
 from alight.frames import GRAVITY, clip, direction, horizontal, shorten, wrap_angle
 from alight.messages import Capabilities, Setpoint
 
-FUNNEL_THROAT = 0.35
+FUNNEL_THROAT = 0.3
 """The funnel's radius at the deck, as a share of `landing.max_miss`."""
-FUNNEL_SLOPE = 0.3
+FUNNEL_SLOPE = 0.45
 """Its widening for each metre of height, as a share of the narrow half-angle of view."""
-TRUMPET_HEIGHT = 4.0
+TRUMPET_HEIGHT = 1.2
 """At this height the funnel is twice as wide as a cone: there is time to close the miss on the way down."""
 LOOK_AHEAD_IN_LAGS = 1.5
 BELOW_DECK = 0.5
 """Inside the funnel the height set-point lies this far under the deck, so the descent never tails off."""
-FLARE = 1.0
+FLARE = 1.3
 """m/s² of slowing down from the fastest descent to the touchdown speed."""
 FLARE_HEIGHT = 0.15
-CLIMB_RATE_CHANGE = 3.0
+CLIMB_RATE_CHANGE = 4.0
 """m/s². A tilted vehicle turns any sudden change of thrust into a sideways kick."""
 UNSEEN_PAUSE = 0.25
 PICTURE_USED = 0.9
-LEAST_AUTHORITY = 1.5
+LEAST_AUTHORITY = 1.8
 """m/s² that may always be used. It grows while the pad is unseen, as there is then no view to keep."""
 FASTEST_BLIND_CLOSING = 3.0
 COMFORTABLE_LEAN = 0.4

@@ -11,7 +11,7 @@ from alight.control.slots import Observer
 from alight.frames import GRAVITY, shorten
 from alight.messages import Capabilities
 
-BANDWIDTH_TIMES_LAG = 1.3
+BANDWIDTH_TIMES_LAG = 1.6
 
 
 class ImmuneObserver(Observer):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from alight.configs.pilot import Matrix, PilotWeights
 
-ACCELERATION_UNIT = 6.0
+ACCELERATION_UNIT = 7.5
 YAW_UNIT = math.pi / 2
 HEIGHT_UNIT = 2.0
 YAW_RATE_UNIT = 1.5

@@ -104,16 +104,16 @@ class KinematicFilter(Generic[Value]):
         self.acceleration: Value = 0 * velocity
         self._calm: _Model[Value] = _Model(position, velocity, self.acceleration, covariance)
         self._agile: _Model[Value] = _Model(position, velocity, self.acceleration, covariance)
-        self._agility = AGILE_FOR / (AGILE_FOR + CALM_FOR)
+        self.agility = AGILE_FOR / (AGILE_FOR + CALM_FOR)
         self._fade_time = fade_time
 
     def update(
         self, dt: float, measured: Value, variance: float, calm: Wander, agile: Wander, half_turn: Value
     ) -> None:
         """`half_turn` turns the velocity through half of `dt`: 1 for no turn."""
-        wakes = (1 - self._agility) * -math.expm1(-dt / CALM_FOR)
-        settles = self._agility * -math.expm1(-dt / AGILE_FOR)
-        agility = self._agility + wakes - settles
+        wakes = (1 - self.agility) * -math.expm1(-dt / CALM_FOR)
+        settles = self.agility * -math.expm1(-dt / AGILE_FOR)
+        agility = self.agility + wakes - settles
         self._calm, self._agile = (
             self._calm.mixed(self._agile, min(1.0, settles / (1 - agility))),
             self._agile.mixed(self._calm, min(1.0, wakes / agility)),
@@ -123,14 +123,14 @@ class KinematicFilter(Generic[Value]):
         self._agile.predict(dt, agile, fade, half_turn)
         favour = self._calm.correct(measured, variance) - self._agile.correct(measured, variance)
         odds = (1 - agility) / agility * math.exp(max(-10.0, min(10.0, favour)))
-        share = self._agility = 1 / (1 + odds)
+        share = self.agility = 1 / (1 + odds)
         self.position = self._calm.p + share * (self._agile.p - self._calm.p)
         self.velocity = self._calm.v + share * (self._agile.v - self._calm.v)
         self.acceleration = self._calm.a + share * (self._agile.a - self._calm.a)
 
     def sigmas(self, ahead: float) -> tuple[float, float]:
         """Of position and velocity, `ahead` seconds after the last update, if no new manoeuvre begins."""
-        pp, pv, pa, vv, va, aa = (self._agile if self._agility > 0.5 else self._calm).covariance
+        pp, pv, pa, vv, va, aa = (self._agile if self.agility > 0.5 else self._calm).covariance
         half = ahead * ahead / 2
         position = pp + 2 * (ahead * pv + half * (pa + vv + ahead * va)) + half * half * aa
         return math.sqrt(position), math.sqrt(vv + 2 * (ahead * va + half * aa))

@@ -26,7 +26,7 @@ from alight.perception.motion.odometry import Odometry
 from alight.perception.motion.pad_track import Measurement, PadTrack
 from alight.perception.motion.video_delay import Glimpse, VideoDelay
 
-ATTITUDE_NOISE = 0.0045
+ATTITUDE_NOISE = 0.004
 POSITION_NOISE = 0.0005
 RATE_SPAN = 0.1
 """Seconds over which the vehicle's rate of turn is taken."""

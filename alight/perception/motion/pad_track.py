@@ -11,9 +11,9 @@ from alight.frames import Quaternion, Vec3, direction, horizontal, spatial, wrap
 from alight.messages import PadEstimate
 from alight.perception.motion.kinematic_filter import KinematicFilter, Wander
 
-ODOMETRY_WANDER = 0.004
+ODOMETRY_WANDER = 0.003
 """Drift in the vehicle's own velocity looks like motion of the pad."""
-GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.003), Wander(ODOMETRY_WANDER, 2.0)
+GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.002), Wander(ODOMETRY_WANDER, 2.0)
 HEAVE_CALM, HEAVE_AGILE = Wander(ODOMETRY_WANDER, 0.005), Wander(ODOMETRY_WANDER, 1.0)
 SWERVE_CALM, SWERVE_AGILE = 0.002, 30.0
 """How fast the variance of sideways acceleration grows."""
@@ -146,4 +146,5 @@ class PadTrack:
             velocity_sigma=velocity_sigma,
             unseen_for=unseen_for,
             discord=self.discord,
+            manoeuvring=ground.agility,
         )

@@ -21,6 +21,7 @@ class Px4(MavlinkVehicle):
     mode_request = (OFFBOARD, 0)
     defaults: ClassVar[Mapping[str, float]] = {
         "MPC_XY_VEL_P_ACC": 1.8,
+        "MPC_XY_VEL_D_ACC": 0.2,
         "MPC_XY_VEL_MAX": 12.0,
         "MPC_TILTMAX_AIR": 45.0,
         "MPC_Z_VEL_MAX_UP": 3.0,
@@ -59,6 +60,7 @@ class Px4(MavlinkVehicle):
             max_climb=parameters["MPC_Z_VEL_MAX_UP"],
             max_descent=parameters["MPC_Z_VEL_MAX_DN"],
             velocity_gain=parameters["MPC_XY_VEL_P_ACC"],
+            velocity_damping=parameters["MPC_XY_VEL_D_ACC"],
             land_detector_speed=parameters["LNDMC_XY_VEL_MAX"],
             tilt_lag=0.17,
             climb_lag=0.27,

@@ -43,6 +43,7 @@ class Px4Emulator(MavlinkEmulator):
     }
     default_parameters: ClassVar[Mapping[str, float]] = {
         "MPC_XY_VEL_P_ACC": 1.8,
+        "MPC_XY_VEL_D_ACC": 0.2,
         "MPC_XY_VEL_MAX": 12.0,
         "MPC_TILTMAX_AIR": 45.0,
         "MPC_Z_VEL_MAX_UP": 3.0,
