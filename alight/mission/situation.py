@@ -18,6 +18,7 @@ from alight.messages import (
     Telemetry,
     VehicleState,
 )
+from alight.mission.alarm import ManoeuvreAlarm
 from alight.mission.avoidance.avoidance import Avoidance
 from alight.mission.contact import ContactSense
 from alight.mission.fence import Fence
@@ -37,6 +38,7 @@ from alight.perception.motion.pad_estimator import PadEstimator
 FOOT_REACH = 0.45
 """Half the side of the square that the feet stand on, as a share of the vehicle's radius."""
 TOUCHING = 0.03
+NEAR_DECK = 0.5
 LONGEST_TICK = 0.1
 SIGHT_FOR_LEARNING = 0.3
 NO_TELEMETRY = Telemetry(-math.inf, ZERO, ZERO, IDENTITY)
@@ -60,6 +62,7 @@ class Situation:
         self.contact = ContactSense(capabilities.climb_lag)
         self.ground = GroundSense(capabilities)
         self.rhythm = Rhythm()
+        self.alarm = ManoeuvreAlarm()
         self._script = Script(settings.script)
 
         self.time = -math.inf
@@ -183,3 +186,4 @@ class Situation:
         )
         forward, left, up = rotate(conjugate(self.vehicle.world_from_body), UP)
         self.height = self.altitude - self.pad.position[2] - gear * up - reach * (abs(forward) + abs(left))
+        self.alarm.watch(self.pad, self.time, near=self.height < NEAR_DECK)

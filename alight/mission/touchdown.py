@@ -19,8 +19,6 @@ LIFTED_HEIGHT = 0.14
 STEADY_SLIP, UNSAFE_SLIP, DESPERATE_SLIP = 0.2, 0.3, 0.42
 STEADY_MISS = 0.4
 """As a share of `landing.max_miss`."""
-MANOEUVRE_BEGUN = 0.22
-"""A probability. It is low because a needless go-around costs seconds, and a late one the vehicle."""
 REACTION_TIME = 0.22
 SURE_RETURN_TIME = 0.12
 """Seconds before contact, on top of the command delay, after which a climb may come too late."""
@@ -39,12 +37,11 @@ MOST_CALM = 0.9
 def steady_over_pad(now: Situation) -> bool:
     miss, slip = _errors_at_contact(now)
     return (
-        now.pad is not None
-        and pad_in_sight(now)
+        pad_in_sight(now)
         and miss < STEADY_MISS * now.settings.landing.max_miss
         and slip < STEADY_SLIP
         and _in_a_lull(now)
-        and now.pad.manoeuvring < MANOEUVRE_BEGUN
+        and not now.alarm.raised
         and not safety.objection_to_deck(now)
     )
 
@@ -70,7 +67,7 @@ def contact_would_be_unsafe(now: Situation) -> str:
     if time_to_climb < now.capabilities.stopping_time:
         return ""
     miss, slip = _errors_at_contact(now)
-    if now.pad.manoeuvring > MANOEUVRE_BEGUN:
+    if now.alarm.raised:
         return "the deck has begun a manoeuvre"
     if time_to_climb < SURE_RETURN_TIME and slip < DESPERATE_SLIP:
         return ""
