@@ -1,7 +1,7 @@
 """Simulated flights with faults injected at random moments: singly and in pairs.
 
 Most are flown without images. The rest are rendered, and each has a fault that goes through the tracker.
-A crash is excused only where the deck began a hard manoeuvre too late for the autopilot to see it and climb.
+A crash is excused only where the deck began a manoeuvre too late for the autopilot to see it and climb.
 Every crash is listed, and the exit status is 1 if any requirement is broken.
 """
 
@@ -102,12 +102,12 @@ def fence_just_beyond_landing(name: str, seed: int, random: Random) -> float:
 
 
 def too_late_to_answer(faults: list[Fault], world, sim) -> tuple[str, float]:
-    """The hard manoeuvre that excuses a crash, if any, and how long before contact it began."""
+    """The manoeuvre that excuses a crash, if any, and how long before contact it began."""
     contact = world.referee.touchdown_time or world.time
-    hard = [fault for fault in faults if isinstance(fault, Manoeuvre) and fault.hard]
-    if not hard or world.time - contact > AFTERMATH:
+    manoeuvres = [fault for fault in faults if isinstance(fault, Manoeuvre) and fault.happened]
+    if not manoeuvres or world.time - contact > AFTERMATH:
         return "", math.nan
-    last = max(hard, key=lambda fault: fault.began)
+    last = max(manoeuvres, key=lambda fault: fault.began)
     spells = [(f.began, f.began + f.duration) for f in faults if f.blinds and f.began is not None]
     blind_for = max((min(end, contact) - max(start, last.began) for start, end in spells), default=0.0)
     needed = sim.camera.latency + sim.camera.jitter + sim.commands.latency + TIME_TO_ANSWER

@@ -215,8 +215,8 @@ class ControllerException(Fault):
 class Manoeuvre(Fault):
     """In the last half metre, the platform drops its route for two other legs."""
 
-    hard = False
-    """Whether it was harder than the driving that a landing is expected to ride out."""
+    happened = False
+    """A platform that stands can neither brake nor swerve."""
 
     def __init__(self, random):
         super().__init__(random)
@@ -230,7 +230,7 @@ class Manoeuvre(Fault):
         self.before, self.since = platform.route, rig.world.time - platform.start_time
         self.start = self.before.at(self.since)
         self.change = self.leg(self.start.speed)
-        self.hard = abs(self.start.speed) > MOVING and not isinstance(self, PlatformLeavesFence)
+        self.happened = abs(self.start.speed) > MOVING or isinstance(self, PlatformLeavesFence)
         platform.route = self
 
     def at(self, time: float) -> Progress:

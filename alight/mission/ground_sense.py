@@ -30,6 +30,10 @@ class Sample(NamedTuple):
     lift: float
     """The upward acceleration that the accelerometer felt, or NaN."""
 
+    @property
+    def descending(self) -> bool:
+        return self.sink > STALLED_SHARE * self.asked_sink > 0
+
 
 class GroundSense:
     def __init__(self, capabilities: Capabilities) -> None:
@@ -43,10 +47,11 @@ class GroundSense:
 
     @property
     def stalled(self) -> bool:
-        recent = self._between(self._samples[-1].time - STALL_TIME, math.inf) if self._samples else []
-        return len(recent) > 1 and all(
-            one.asked_sink > 0 and one.sink < STALLED_SHARE * one.asked_sink for one in recent
-        )
+        """A descent that was under way has stopped, though it is still asked for."""
+        start = self._samples[-1].time - STALL_TIME if self._samples else math.inf
+        recent = self._between(start, math.inf)
+        held_up = len(recent) > 1 and all(one.asked_sink > 0 and not one.descending for one in recent)
+        return held_up and any(one.descending for one in self._between(start - STALL_TIME, start))
 
     def certain(self, pressed_at: float) -> bool:
         """A slow, smooth descent ended in an impact, and pressing down since has not made it fall."""

@@ -18,7 +18,7 @@ COURSE_DOUBT, MOST_DOUBT = 0.15, 8.0
 COURSE_AHEAD = 30.0
 """Seconds from now for which the platform's course is kept clear of."""
 STANDING, TURNING = 0.3, 0.1
-AT_RALLY_POINT = 2.0
+AT_RALLY_POINT = 1.0
 FURTHEST_ASIDE = 30.0
 SPARE = 0.3
 """A new spot is this much clearer than it need be, so that it does not change with every sighting."""
@@ -64,10 +64,8 @@ class LandingSite:
         self.spot = self._wanted = self._now.fence.inside(point)
         self._reviewed_at = -math.inf
         plan, berth = self._now.plan, BERTH + self._sizes + self._now.plan.lane_width / 2
-        on_road = (
-            self._now.settings.search.pattern == "path" and abs(point - self.rally_point) > AT_RALLY_POINT
-        )
-        ways = (Way(*leg, berth) for leg in pairwise((plan.points[0], *plan.points))) if on_road else ()
+        points = (plan.points[0], *plan.points) if self._now.settings.search.pattern == "path" else ()
+        ways = (Way(*leg, berth) for leg in pairwise(points))
         self._path = [way for way in ways if way.room(self.spot) < FURTHEST_ASIDE]
 
     def review(self) -> None:
@@ -81,8 +79,12 @@ class LandingSite:
             circling = now.last_known_pad and abs(now.last_known_pad.turn_rate) > TURNING
             ways = self._course(tight=True) + (self._path if circling else [])
             self.spot = self._nearest_clear(now.position, ways, stuck=True)
-        elif _room(self.spot, ways := self._course() + self._path) < 0:
-            self.spot = self._nearest_clear(self._wanted, ways)
+        elif _room(self.spot, self._course() + ([] if self._at_rally_point else self._path)) < 0:
+            self.spot = self._nearest_clear(self._wanted, self._course() + self._path)
+
+    @property
+    def _at_rally_point(self) -> bool:
+        return abs(self.spot - self.rally_point) < AT_RALLY_POINT
 
     def _course(self, tight: bool = False) -> list[Way]:
         now = self._now

@@ -9,7 +9,7 @@ from alight.mission.search import spiral
 if TYPE_CHECKING:
     from alight.mission.situation import Situation
 
-LANES_AROUND = 1.0
+LANES_AROUND_PREDICTION, LANES_AROUND_LAST_SIGHT = 0.3, 1.0
 LOOKING_SPEED = 3.0
 """Relative to the pad's course. Any faster, and the turns would tilt the camera away."""
 TURNING_TIME = 8.0
@@ -26,7 +26,9 @@ class Lookout:
         self._drift = horizontal(now.pad.velocity) if now.pad else self._pad_velocity
         """Of the frame that the route is flown in."""
         self._began, self._going_back = now.time, False
-        self._route = self._around(now.position, min(LOOKING_SPEED, now.settings.search.speed))
+        self._route = self._around(
+            now.position, LANES_AROUND_PREDICTION, min(LOOKING_SPEED, now.settings.search.speed)
+        )
 
     def velocity(self) -> complex:
         now = self._now
@@ -35,14 +37,14 @@ class Lookout:
         if self._route.finished or at_fence:
             self.finished = self._going_back or not self._worth_going_back()
             self._going_back, self._drift = True, 0j
-            self._route = self._around(now.fence.inside(self._last_seen), now.settings.search.speed)
+            self._route = self._around(
+                now.fence.inside(self._last_seen), LANES_AROUND_LAST_SIGHT, now.settings.search.speed
+            )
         return velocity
 
-    def _around(self, centre: complex, speed: float) -> Route:
+    def _around(self, centre: complex, lanes: float, speed: float) -> Route:
         lane = self._now.plan.lane_width
-        return Route(
-            self._now.position, [centre + point for point in spiral(LANES_AROUND * lane, lane)], speed
-        )
+        return Route(self._now.position, [centre + point for point in spiral(lanes * lane, lane)], speed)
 
     def _worth_going_back(self) -> bool:
         """Not if a search along a path could then no longer catch up with a pad that has driven on."""

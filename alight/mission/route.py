@@ -49,7 +49,7 @@ class Route:
 
     def velocity(self, position: complex) -> complex:
         points = self._points
-        while self._leg < len(points) - 1 and self._left_of_leg(position) < self._look_ahead:
+        while self._leg < len(points) - 1 and self._leg_is_flown(position):
             self._leg += 1
         if self._leg >= len(points) - 1 and (
             len(points) == 1 or self._left_of_leg(position) < self._look_ahead
@@ -61,6 +61,10 @@ class Route:
         aim = end - leg / abs(leg) * clip(left - self._look_ahead, 0.0, abs(leg)) - position
         speed = min(self._speed, stopping_speed(left)) if self._leg == len(points) - 1 else self._speed
         return aim * (speed / abs(aim)) if aim else 0j
+
+    def _leg_is_flown(self, position: complex) -> bool:
+        """Being nearly abreast of its end is not enough: a spiral's centre is abreast of every leg."""
+        return abs(self._points[self._leg] - position) < self._look_ahead or self._left_of_leg(position) < 0
 
     def _left_of_leg(self, position: complex) -> float:
         end, leg = self._points[self._leg], self._points[self._leg] - self._points[self._leg - 1]

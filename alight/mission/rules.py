@@ -81,6 +81,11 @@ def sticks_released(now: Situation) -> bool:
     return now.sticks is None
 
 
+def leaves_fence_before_contact(now: Situation) -> bool:
+    """With the feet all but down, a climb would only drag them. The fence is still a second away."""
+    return landing.pad_leaves_fence(now) and not (now.mode == FINAL and now.height < touchdown.CONTACT_HEIGHT)
+
+
 def stopped_on_pad(now: Situation) -> bool:
     down = now.mode == TOUCHDOWN or now.height < touchdown.LIFTED_HEIGHT
     return safety.motors_stopped(now) and now.on_pad and down
@@ -88,6 +93,11 @@ def stopped_on_pad(now: Situation) -> bool:
 
 def stopped_on_ground(now: Situation) -> bool:
     return safety.motors_stopped(now) and now.mode in (LAND_HERE, TOUCHDOWN)
+
+
+def surely_lifted_off(now: Situation) -> bool:
+    """In a gap in telemetry, the last sample's bounce would pass for a climb."""
+    return safety.telemetry_flowing(now) and touchdown.lifted_off_deck(now)
 
 
 def waited_on_deck(now: Situation) -> bool:
@@ -141,7 +151,7 @@ RULES = (
     Rule(APPROACH, FOLLOW, landing.pad_motion_known, "the pad's motion is known"),
     Rule(FOLLOW, LAND, avoidance.cleared_to_land, "cleared to land"),
     #
-    Rule(LAND, GO_AROUND, landing.pad_leaves_fence, "the pad is leaving the fence"),
+    Rule(LAND, GO_AROUND, leaves_fence_before_contact, "the pad is leaving the fence"),
     Rule(LAND, GO_AROUND, touchdown.sightings_disagree, "the sightings disagree with each other"),
     Rule(LAND, GO_AROUND, touchdown.telemetry_falters, "telemetry is late"),
     Rule(DESCEND, GO_AROUND, landing.pad_lost_while_landing, "the pad went out of sight"),
@@ -187,7 +197,7 @@ RULES = (
     Rule(TOUCHDOWN, DONE, stopped_on_ground, "motors stopped on the ground", ELSEWHERE),
     Rule(TOUCHDOWN, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
     Rule(TOUCHDOWN, LAND_HERE, ground.still_falling, "that was not the ground"),
-    Rule(TOUCHDOWN, GO_AROUND, touchdown.lifted_off_deck, "the vehicle lifted off the deck"),
+    Rule(TOUCHDOWN, GO_AROUND, surely_lifted_off, "the vehicle lifted off the deck"),
     Rule(TOUCHDOWN, GO_AROUND, waited_on_deck, "the motors did not stop in 8 s"),
     Rule(TOUCHDOWN, DONE, After(15), "the motors did not stop in 15 s", FAILED),
 )

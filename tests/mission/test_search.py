@@ -29,6 +29,18 @@ def test_a_pattern_passes_within_about_half_a_lane_of_every_point(pattern, radiu
     assert distances_to_line(samples, points).max() < 0.625 * lane_width
 
 
+@pytest.mark.parametrize("pattern", ["spiral", "lawnmower"])
+@pytest.mark.parametrize("speed", [1, 2, 3, 5])
+def test_flying_a_pattern_covers_its_area(pattern, speed):
+    planned = plan(pattern=pattern, radius=9)
+    route, flown = Route(0j, planned.points, speed), [0j]
+    while not route.finished:
+        flown.append(flown[-1] + 0.05 * route.velocity(flown[-1]))
+    random = np.random.default_rng(0)
+    samples = 8 * np.sqrt(random.random(300)) * np.exp(1j * random.uniform(0, math.tau, 300))
+    assert np.abs(samples[:, None] - np.array(flown)).min(axis=1).max() < 0.7 * planned.lane_width
+
+
 def test_lanes_wider_than_the_cameras_strip_are_refused():
     with pytest.raises(InputError, match=r"search.lane_width: 7 m leaves gaps.*strip 5\.\d m"):
         plan(lane_width=7, altitude=4.5)
