@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from alight.configs.settings import Settings
 from alight.control.air_force import AirForce
+from alight.control.felt_wind import FeltWind
 from alight.control.response import NominalResponse
 from alight.control.slots import Adaptation, Observer, Regime
 from alight.frames import GRAVITY, UP, ZERO, Vec3, clip, horizontal, rotate, scale, shorten, spatial, subtract
@@ -19,7 +20,6 @@ from alight.plugins import find_class
 ADAPTATIONS = {"rbf": "alight.control.rbf.adaptation:RbfAdaptation"}
 OBSERVERS = {"immune": "alight.control.immune.observer:ImmuneObserver"}
 
-LEAN_TIME = 0.6
 LARGEST_RESIDUAL = 15.0
 LARGEST_RISE = 2.0
 """m/s². It bounds what a saturated climb, or a foot on the deck, can leave behind."""
@@ -43,8 +43,7 @@ class Disturbance:
             observer = find_class("control.observer", control.observer, OBSERVERS, base=Observer)
             self.observer = observer(settings, capabilities)
         self.total: Vec3 = ZERO
-        self.lean = 0j
-        """The horizontal acceleration of thrust that steadily holds the vehicle against the air."""
+        self.wind = FeltWind()
         self._capabilities = capabilities
         self._response = response
         self._air = AirForce()
@@ -52,6 +51,11 @@ class Disturbance:
         self._unforeseen_rise = 0.0
         self._previous: Telemetry | None = None
         self._previous_tilt = 0j
+
+    @property
+    def lean(self) -> complex:
+        """The horizontal acceleration of thrust that steadily holds the vehicle against the air."""
+        return -self.wind.steady
 
     def update(self, sample: Telemetry, regime: Regime, in_free_flight: bool, may_learn: bool) -> None:
         previous, self._previous = self._previous, sample
@@ -66,7 +70,7 @@ class Disturbance:
         inferred = shorten(horizontal(measured) - tilt * (1 + measured[2] / GRAVITY), LARGEST_RESIDUAL)
         air = self._air.measure(inferred, sample, tilt / GRAVITY, dt)
         rise = measured[2] - self._nominal_lift(previous, sample)
-        self.lean += (-air - self.lean) * -math.expm1(-dt / LEAN_TIME)
+        self.wind.feel(air, dt)
 
         if self.adaptation and may_learn:
             self.adaptation.learn(regime, spatial(air, rise), dt)
