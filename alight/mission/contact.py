@@ -2,10 +2,13 @@
 
 import math
 
+from alight.frames import clip
 from alight.messages import Telemetry
 
 JOLT = 3.5
 """m/s² along the thrust axis, above its recent mean and what the rotors were asked to add."""
+JOLTING_SINK, SOFTEST_JOLT = 0.5, 0.5
+"""A slower descent ends in a softer jolt, which still counts down to this share."""
 MEAN_TIME = 0.15
 CHECKED_SHARE, STALLED_SHARE = 0.6, 0.3
 """Shares of the descent that was asked for. A jolt that does not check the descent is only vibration."""
@@ -25,14 +28,14 @@ class ContactSense:
 
     def update(self, sample: Telemetry, surface_climb_rate: float, asked_climb_rate: float) -> None:
         dt, self._time = sample.time - self._time, sample.time
+        asked_sink = surface_climb_rate - asked_climb_rate
         if sample.specific_force and math.isfinite(force := sample.specific_force[2]):
             mean = force if self._mean_force is None else self._mean_force
-            if force - mean > JOLT + self._own_braking:
+            if force - mean > JOLT * clip(asked_sink / JOLTING_SINK, SOFTEST_JOLT, 1.0) + self._own_braking:
                 self._jolted_at = sample.time
             self._mean_force = mean + (force - mean) * -math.expm1(-dt / MEAN_TIME)
         braking = (asked_climb_rate - sample.velocity[2]) / self._climb_lag
         self._own_braking = max(braking, self._own_braking * math.exp(-dt / MEAN_TIME))
-        asked_sink = surface_climb_rate - asked_climb_rate
         sink = surface_climb_rate - sample.velocity[2]
         self._checked = sink < CHECKED_SHARE * asked_sink and asked_sink > 0
         if asked_sink <= 0:

@@ -13,6 +13,7 @@ from alight.mission.states import TRACK
 
 SOFTENING_LEAN = 7.5
 SOFTEST = 0.5
+SOFTENING_HEIGHT = 0.12
 PROBE_YAW_RATE = 0.6
 PROBE_PERIOD = 1.4
 CLIMB_TO_REACQUIRE_AFTER = 1.0
@@ -53,6 +54,7 @@ class Pursuit:
         now = self.now
         # A leaning vehicle meets the deck with two feet and bounces, and the wind takes it while it is up.
         softer = max(SOFTEST, 1 - abs(now.loop.disturbance.lean) / SOFTENING_LEAN)
+        softer += (1 - softer) * clip(now.height / SOFTENING_HEIGHT - 1, 0.0, 1.0)
         climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed * softer
         return replace(self.steer(None), climb_rate=climb_rate)
 

@@ -1,9 +1,9 @@
 """The conditions that end a mission, or take the vehicle out of the autopilot's hands."""
 
 from alight.control.tuning import response_lag
-from alight.frames import horizontal
+from alight.frames import GRAVITY, horizontal
 from alight.messages import SCRIPT_COMPLETE, Authority, Order
-from alight.mission.situation import Situation
+from alight.mission.situation import FOOT_REACH, Situation
 from alight.mission.states import FINAL, GO_AROUND, LAND, TAKEOFF, TRACK
 
 STALE_AFTER = 0.5
@@ -11,7 +11,7 @@ SILENCE = 0.1
 LONGEST_VIDEO_DELAY = 0.7
 SLOWEST_TELEMETRY = 10
 FASTEST_DECK = 19.5
-MOST_LEAN = 0.9
+MOST_LEAN = 0.85
 DECLINE_AFTER = 10.0
 """Seconds for which a deck is followed in the hope that it becomes fit to land on."""
 SLOWEST_TAKEOFF = 0.25
@@ -86,6 +86,8 @@ def objection_to_deck(now: Situation) -> str:
         return f"the deck moves at {speed:.1f} m/s, and landings are safe only up to {FASTEST_DECK:g} m/s"
     if abs(now.loop.disturbance.lean) > MOST_LEAN * now.loop.most_thrust:
         return "holding station against the air leaves no tilt to spare for a landing"
+    if now.loop.disturbance.wind.likely_peak > _toppling_push(now):
+        return "the gusts could blow the vehicle over once it is down"
     if now.capabilities.telemetry_period > 1 / SLOWEST_TELEMETRY and not now.capabilities.camera_levelled:
         return f"a camera fixed to the body needs telemetry at {SLOWEST_TELEMETRY} Hz or more"
     if now.estimator.delay.seconds > LONGEST_VIDEO_DELAY:
@@ -116,6 +118,12 @@ def reason_to_give_up(now: Situation) -> str:
     if spent[TRACK] + spent[LAND] > landing.timeout and now.mode != FINAL:
         return f"the pad was tracked for {landing.timeout:g} s without a landing (landing.timeout)"
     return ""
+
+
+def _toppling_push(now: Situation) -> float:
+    vehicle = now.settings.vehicle
+    reach = FOOT_REACH * vehicle.radius
+    return GRAVITY * reach / max(vehicle.gear_height, reach)
 
 
 def _charge(now: Situation) -> float:

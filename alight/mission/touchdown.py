@@ -63,6 +63,8 @@ def telemetry_falters(now: Situation) -> bool:
 def contact_would_be_unsafe(now: Situation) -> str:
     if not now.pad:
         return "the pad was lost"
+    if now.pad.unseen_for > _longest_blind(now) + IN_SIGHT:
+        return "the pad has been out of sight too long to confirm contact"
     time_to_climb = _time_to_contact(now) - now.capabilities.command_delay
     if time_to_climb < now.capabilities.stopping_time:
         return ""

@@ -9,6 +9,8 @@ SHORT_MEMORY = 2
 RESTART_AFTER = 0.5
 """Seconds off the schedule at which a frame counts as the first of a new stream."""
 CLEARLY_BETTER = 0.8
+SETTLED = 15
+PAUSE = 6.0
 
 
 class _Schedule:
@@ -47,9 +49,11 @@ class FrameClock:
     def steady_time(self, frame: int, arrival_time: float) -> float:
         """When the frame would have arrived, had its delay been the average."""
         steps, self._frame = frame - self._frame, frame
-        elapsed = steps * self._period
-        if steps <= 0 or abs(arrival_time - self._short.time - elapsed) > RESTART_AFTER:
+        late = arrival_time - self._short.time - steps * self._period
+        if steps <= 0 or abs(late) > RESTART_AFTER:
             self._count = 0
+        lost = self._lost_frames(late)
+        elapsed = (steps + lost) * self._period
         self._count += 1
         self._long.follow(arrival_time, elapsed, self._count)
         self._short.follow(arrival_time, elapsed, self._count)
@@ -59,5 +63,11 @@ class FrameClock:
             )
         best = self._short if self._short.mean_late < CLEARLY_BETTER * self._long.mean_late else self._long
         usual = best.mean_late / (3 if best is self._long else 1)
-        self.doubt = math.hypot(usual, max(0.0, min(abs(best.late), 1.0) - 2.5 * best.mean_late))
+        unusual = max(0.0, min(abs(best.late), 1.0) - 2.5 * best.mean_late)
+        self.doubt = math.hypot(usual, unusual, lost * self._period)
         return best.time
+
+    def _lost_frames(self, late: float) -> int:
+        """In a pause far longer than the usual unevenness. Frames that were only held up then count back."""
+        sure = self._count > SETTLED and abs(late) > PAUSE * self._long.mean_late + self._period / 2
+        return round(late / self._period) if sure else 0

@@ -30,6 +30,11 @@ NOTICING_TIME = 0.06
 DISCORD = 0.015
 """Metres beyond its own noise at which a sighting disagrees with the track."""
 DISCORD_MEMORY = 12
+USUAL_ROUGHNESS = 5.0
+"""The mean square change between surprises, in variances: 2 axes of 2 measurements, and the track's share."""
+ROUGHEST = 6.0
+"""One measurement counts for at most this many times the roughness so far."""
+ROUGHNESS_MEMORY = 12
 YOUNG = 4
 """Sightings. Until it has more, a track predicts too poorly to disagree with."""
 LARGEST_YAW_SURPRISE = 0.6
@@ -52,6 +57,9 @@ class PadTrack:
         self.latest = first
         self.count = 1
         self.discord = discord
+        self._roughness = 1.0
+        """How much noisier than they claim the measurements are, as a ratio of variances."""
+        self._surprise = 0j
         self._ground = KinematicFilter(
             horizontal(first.position), vehicle_velocity, (first.level_sigma, 3.0, 0.4), fade_time=4.0
         )
@@ -71,7 +79,8 @@ class PadTrack:
         if dt <= 0:
             return False
         expected = self.estimate(measurement.time, 0.0)
-        level = abs(horizontal(measurement.position) - horizontal(expected.position))
+        surprise = horizontal(measurement.position) - horizontal(expected.position)
+        level = abs(surprise)
         height = abs(measurement.position[2] - expected.position[2])
         yaw = abs(wrap_angle(yaw_of(measurement.world_from_pad) - expected.yaw))
         level_noise = GATE_SIGMAS * measurement.level_sigma
@@ -90,7 +99,15 @@ class PadTrack:
         )
         if fits:
             self._update(measurement)
+            self._note_roughness(surprise / measurement.level_sigma)
         return fits
+
+    def _note_roughness(self, surprise: complex) -> None:
+        """A manoeuvre surprises the track in the same way each time, and noise never does."""
+        if self.count > YOUNG:
+            roughness = min(abs(surprise - self._surprise) ** 2 / USUAL_ROUGHNESS, ROUGHEST * self._roughness)
+            self._roughness += (roughness - self._roughness) / ROUGHNESS_MEMORY
+        self._surprise = surprise
 
     def _update(self, measurement: Measurement) -> None:
         dt = measurement.time - self.latest.time
@@ -109,7 +126,7 @@ class PadTrack:
         self._ground.update(
             dt,
             horizontal(measurement.position),
-            measurement.level_sigma**2,
+            measurement.level_sigma**2 * max(1.0, self._roughness),
             GROUND_CALM,
             GROUND_AGILE,
             direction(self._yaw.velocity * dt / 2),
