@@ -2,12 +2,14 @@
 
 from alight.configs.gains import PidGains
 from alight.configs.settings import Settings
+from alight.frames import clip
 from alight.messages import Capabilities
 
 VELOCITY_GAIN_TIMES_LAG = 0.95
 INTEGRAL_TIME_IN_LAGS = 4.0
 LOOP_SEPARATION = 2.45
 """The velocity loop's gain over the position loop's."""
+CLIMB_GAIN_TIMES_DELAY = 0.65
 
 
 def response_lag(capabilities: Capabilities) -> float:
@@ -26,3 +28,9 @@ def velocity_gains(settings: Settings, capabilities: Capabilities) -> PidGains:
 def position_gain(settings: Settings, capabilities: Capabilities) -> float:
     gains = velocity_gains(settings, capabilities)
     return gains.p / (1 + gains.d) / LOOP_SEPARATION
+
+
+def climb_lead(capabilities: Capabilities) -> float:
+    """The share of an error in climb rate that may be asked for twice, to hurry the vehicle's own loop."""
+    delay = capabilities.command_delay + capabilities.telemetry_period + capabilities.stopping_time
+    return clip(CLIMB_GAIN_TIMES_DELAY * capabilities.climb_lag / delay - 1, 0.0, 1.0)

@@ -27,8 +27,6 @@ class VelocityLoop:
         self._capabilities = capabilities
         self.most_thrust = GRAVITY * math.tan(capabilities.max_tilt)
         self._pid = Pid(velocity_gains(settings, capabilities), 0j, self.most_thrust)
-        self._extra_lift = 0.0
-        """As a share of the weight. More thrust for a climb also pushes harder along the tilt."""
         # A vehicle that takes only velocity hides its attitude loop, so that loop cannot be hurried.
         self._lead = 0.0 if capabilities.takes == "velocity" else TILT_LEAD
 
@@ -39,8 +37,8 @@ class VelocityLoop:
         if setpoint.acceleration is None and takes != "tilt":
             return Command(_pair(setpoint.velocity), None, climb_rate, setpoint.yaw_rate)
 
-        self._extra_lift = self._lift(climb_rate, sample) / GRAVITY
-        wanted = self._thrust(setpoint, sample, time, dt) / (1 + self._extra_lift)
+        # More thrust for a climb also pushes harder along the tilt.
+        wanted = self._thrust(setpoint, sample, time, dt) / (1 + self._lift(climb_rate, sample) / GRAVITY)
         self.saturated = abs(wanted) > self.most_thrust
         urge = (1 + self._lead) * (1 - calm)
         thrust = shorten(self.response.thrust + urge * (wanted - self.response.thrust), self.most_thrust)
@@ -73,9 +71,7 @@ class VelocityLoop:
 
     @property
     def _push(self) -> complex:
-        return (
-            horizontal(self.disturbance.total) - self._pid.integral + self._extra_lift * self.response.thrust
-        )
+        return horizontal(self.disturbance.total) - self._pid.integral
 
     def velocity_at(self, time: float, sample: Telemetry) -> complex:
         thrust = self.response.impulse_at(time) - self.response.impulse_at(sample.time)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from alight.control.guidance.choices import find_guidance
+from alight.control.tuning import climb_lead
 from alight.frames import clip, horizontal
 from alight.messages import Setpoint
 from alight.mission import landing, safety, touchdown
@@ -11,9 +12,8 @@ from alight.mission.route import velocity_toward
 from alight.mission.situation import Situation
 from alight.mission.states import TRACK
 
-SOFTENING_LEAN = 7.5
+SOFTENING_LEAN = 12.0
 SOFTEST = 0.5
-SOFTENING_HEIGHT = 0.12
 PROBE_YAW_RATE = 0.6
 PROBE_PERIOD = 1.4
 CLIMB_TO_REACQUIRE_AFTER = 1.0
@@ -54,8 +54,8 @@ class Pursuit:
         now = self.now
         # A leaning vehicle meets the deck with two feet and bounces, and the wind takes it while it is up.
         softer = max(SOFTEST, 1 - abs(now.loop.disturbance.lean) / SOFTENING_LEAN)
-        softer += (1 - softer) * clip(now.height / SOFTENING_HEIGHT - 1, 0.0, 1.0)
-        climb_rate = self._deck_climb_rate() - now.settings.landing.touchdown_speed * softer
+        sink = now.settings.landing.touchdown_speed * softer
+        climb_rate = self._deck_climb_rate() - sink + climb_lead(now.capabilities) * (now.sink - sink)
         return replace(self.steer(None), climb_rate=climb_rate)
 
     def climb_clear(self) -> Setpoint:

@@ -111,6 +111,11 @@ class Situation:
         return self.vehicle.position[2]
 
     @property
+    def sink(self) -> float:
+        """Toward the pad."""
+        return self.pad.velocity[2] - self.vehicle.velocity[2] if self.pad else 0.0
+
+    @property
     def over_deck(self) -> bool:
         return self.pad is not None and abs(self.offset) < max(self.settings.pad.size)
 

@@ -24,14 +24,14 @@ SURE_RETURN_TIME = 0.12
 """Seconds before contact, on top of the command delay, after which a climb may come too late."""
 LULL_NEEDED = 0.9
 """From committing to contact, and from a manoeuvre to its being noticed."""
-SLOWEST_SINK = 0.6
+SLOWEST_SINK = 0.35
 """The share of the touchdown speed that is reckoned with while the vehicle sinks more slowly."""
 BLIND_AT_CONTACT = 0.65
 """The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
 
-CALM_IN_LAGS = 0.8
+CALM_IN_LAGS = 0.9
 CALM_RAMP = 0.1
-MOST_CALM = 0.9
+MOST_CALM = 0.95
 
 
 def steady_over_pad(now: Situation) -> bool:
@@ -132,8 +132,7 @@ def _in_last_metres(now: Situation) -> bool:
 
 
 def _time_to_contact(now: Situation) -> float:
-    sink = now.pad.velocity[2] - now.vehicle.velocity[2] if now.pad else 0.0
-    return max(now.height, 0.0) / max(sink, SLOWEST_SINK * now.settings.landing.touchdown_speed)
+    return max(now.height, 0.0) / max(now.sink, SLOWEST_SINK * now.settings.landing.touchdown_speed)
 
 
 def _longest_blind(now: Situation) -> float:
