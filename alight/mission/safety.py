@@ -11,8 +11,8 @@ SILENCE = 0.1
 LONGEST_VIDEO_DELAY = 0.7
 SLOWEST_TELEMETRY = 10
 FASTEST_DECK = 19.5
-MOST_LEAN = 0.85
-DECLINE_AFTER = 10.0
+MOST_LEAN = 0.8
+DECLINE_AFTER, WAIT_FOR_LULL = 10.0, 35.0
 """Seconds for which a deck is followed in the hope that it becomes fit to land on."""
 SLOWEST_TAKEOFF = 0.25
 TAKEOFF_ALLOWANCE = 10.0
@@ -70,6 +70,13 @@ def landing_wanted(now: Situation) -> bool:
     return now.settings.landing.enabled or now.orders[Order.LAND] > 0 or last_chance(now)
 
 
+def too_gusty(now: Situation) -> bool:
+    """To touch down now, for a vehicle whose feet stand as far apart as this one's."""
+    reach = FOOT_REACH * now.settings.vehicle.radius
+    toppling_push = GRAVITY * reach / max(now.settings.vehicle.gear_height, reach)
+    return now.loop.disturbance.wind.likely_peak > toppling_push
+
+
 def objection_to_deck(now: Situation) -> str:
     """Why the vehicle should not land on the deck that it is following, if there is a reason."""
     if not now.pad or last_chance(now):
@@ -86,7 +93,7 @@ def objection_to_deck(now: Situation) -> str:
         return f"the deck moves at {speed:.1f} m/s, and landings are safe only up to {FASTEST_DECK:g} m/s"
     if abs(now.loop.disturbance.lean) > MOST_LEAN * now.loop.most_thrust:
         return "holding station against the air leaves no tilt to spare for a landing"
-    if now.loop.disturbance.wind.likely_peak > _toppling_push(now):
+    if too_gusty(now):
         return "the gusts could blow the vehicle over once it is down"
     if now.capabilities.telemetry_period > 1 / SLOWEST_TELEMETRY and not now.capabilities.camera_levelled:
         return f"a camera fixed to the body needs telemetry at {SLOWEST_TELEMETRY} Hz or more"
@@ -113,17 +120,12 @@ def reason_to_give_up(now: Situation) -> str:
         return "the search ended without a pad to land on"
     if now.entries[GO_AROUND] > landing.attempts:
         return f"the landing was broken off more than {landing.attempts} times (landing.attempts)"
-    if now.declined_for > DECLINE_AFTER and (objection := objection_to_deck(now)):
+    patience = WAIT_FOR_LULL if too_gusty(now) else DECLINE_AFTER
+    if now.declined_for > patience and (objection := objection_to_deck(now)):
         return objection
     if spent[TRACK] + spent[LAND] > landing.timeout and now.mode != FINAL:
         return f"the pad was tracked for {landing.timeout:g} s without a landing (landing.timeout)"
     return ""
-
-
-def _toppling_push(now: Situation) -> float:
-    vehicle = now.settings.vehicle
-    reach = FOOT_REACH * vehicle.radius
-    return GRAVITY * reach / max(vehicle.gear_height, reach)
 
 
 def _charge(now: Situation) -> float:
