@@ -7,7 +7,7 @@ from alight.messages import Capabilities
 
 VELOCITY_GAIN_TIMES_LAG = 0.95
 INTEGRAL_TIME_IN_LAGS = 4.0
-LOOP_SEPARATION = 2.45
+LOOP_SEPARATION = 2.6
 """The velocity loop's gain over the position loop's."""
 CLIMB_GAIN_TIMES_DELAY = 0.65
 

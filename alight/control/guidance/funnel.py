@@ -15,17 +15,17 @@ from alight.messages import Capabilities, Setpoint
 
 FUNNEL_THROAT = 0.3
 """The funnel's radius at the deck, as a share of `landing.max_miss`."""
-FUNNEL_SLOPE = 0.45
+FUNNEL_SLOPE = 0.5
 """Its widening for each metre of height, as a share of the narrow half-angle of view."""
-TRUMPET_HEIGHT = 1.2
+TRUMPET_HEIGHT = 1.0
 """At this height the funnel is twice as wide as a cone: there is time to close the miss on the way down."""
-LOOK_AHEAD_IN_LAGS = 1.5
+LOOK_AHEAD_IN_LAGS = 1.3
 BELOW_DECK = 0.5
 """Inside the funnel the height set-point lies this far under the deck, so the descent never tails off."""
 FLARE = 1.3
 """m/s² of slowing down from the fastest descent to the touchdown speed."""
 FLARE_HEIGHT = 0.15
-CLIMB_RATE_CHANGE = 4.0
+CLIMB_RATE_CHANGE = 5.0
 """m/s². A tilted vehicle turns any sudden change of thrust into a sideways kick."""
 UNSEEN_PAUSE = 0.25
 PICTURE_USED = 0.9

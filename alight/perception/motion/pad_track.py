@@ -13,7 +13,7 @@ from alight.perception.motion.kinematic_filter import KinematicFilter, Wander
 
 ODOMETRY_WANDER = 0.003
 """Drift in the vehicle's own velocity looks like motion of the pad."""
-GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.002), Wander(ODOMETRY_WANDER, 2.0)
+GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.0015), Wander(ODOMETRY_WANDER, 2.0)
 HEAVE_CALM, HEAVE_AGILE = Wander(ODOMETRY_WANDER, 0.005), Wander(ODOMETRY_WANDER, 1.0)
 SWERVE_CALM, SWERVE_AGILE = 0.002, 30.0
 """How fast the variance of sideways acceleration grows."""
