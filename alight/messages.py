@@ -26,7 +26,7 @@ class Capabilities:
     """The greatest height above the take-off point at which it can fly."""
     velocity_gain: float = 1.8
     """Acceleration that its own loop asks for each m/s of horizontal velocity error."""
-    velocity_damping: float = 0.2
+    velocity_damping: float = 0.0
     """The share of its present acceleration that the same loop asks to have taken off."""
     tilt_lag: float = 0.15
     climb_lag: float = 0.25

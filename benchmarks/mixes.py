@@ -61,7 +61,7 @@ def draw_mix(number: int, random: Random) -> Mix:
     overrides = {
         "camera.calibration": LENSES[lens],
         "pad": PADS[pad],
-        "search.altitude": None,
+        "search.lane_width": None,
         "sim.wind.speed": wind,
         "sim.camera.latency": video / 1000,
         "sim.commands.latency": command / 1000,

@@ -16,7 +16,7 @@ from alight.frames import GRAVITY, Quaternion, Vec3, conjugate, multiply
 from alight.messages import Capabilities
 from alight.sim.airframe import Build, Estimate
 from alight.sim.body import Hull, RigidBody
-from alight.sim.inner_loop import AttitudeAirframe, Demand
+from alight.sim.inner_loop import PX4_VELOCITY_GAINS, AttitudeAirframe, Demand
 
 INERTIAS = ("Ixx", "Iyy", "Izz")
 DRAGS = ("c_Dx", "c_Dy", "c_Dz", "k_d", "k_z")
@@ -25,7 +25,7 @@ ROTOR_TIPS = float(np.linalg.norm(quad_params["rotor_pos"]["r1"])) + quad_params
 
 
 class Hummingbird(AttitudeAirframe):
-    capabilities = Capabilities(max_speed=15.0, tilt_lag=quad_params["kd_att"] / quad_params["kp_att"])
+    capabilities = Capabilities(max_speed=15.0, velocity_damping=PX4_VELOCITY_GAINS.horizontal.d, tilt_lag=quad_params["kd_att"] / quad_params["kp_att"])
 
     def __init__(self, mission: Mission, build: Build) -> None:
         super().__init__(mission, build)

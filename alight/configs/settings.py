@@ -60,7 +60,12 @@ class SearchSettings(Section):
         10.0, "m", "Of a spiral, or half the side of a lawnmower's square.", gt=0, le=2000
     )
     lane_width: float | None = setting(
-        None, "m", "Between passes. Unset: derived from the pad and the camera.", ge=0.2, le=500
+        None,
+        "m",
+        "Between passes. On a path, the strip to watch: a narrow one is flown lower, and lands sooner. "
+        "Unset: derived from the pad and the camera.",
+        ge=0.2,
+        le=500,
     )
     path: tuple[tuple[Distance, Distance], ...] = setting(
         (), "m", "The points of a path, east and north of the take-off point.", max_length=2000

@@ -11,6 +11,13 @@ class ResponseSettings(Section):
     velocity_gain: float | None = setting(
         None, "1/s", "Acceleration that its own loop asks for each m/s of velocity error.", gt=0, le=20
     )
+    velocity_damping: float | None = setting(
+        None,
+        "",
+        "The share of its present acceleration that the same loop asks to have taken off.",
+        ge=0,
+        le=1,
+    )
     tilt_lag: float | None = setting(None, "s", "The time constant of a change of tilt.", ge=0.01, le=2)
     climb_lag: float | None = setting(
         None, "s", "The time constant of a change of climb rate.", ge=0.01, le=3

@@ -18,6 +18,8 @@ FRESH_FOR = 0.15
 
 class ContactSense:
     def __init__(self, climb_lag: float) -> None:
+        self.firmness = 1.0
+        """The share of a full jolt that is being felt for."""
         self._climb_lag = climb_lag
         self._own_braking = 0.0
         self._mean_force: float | None = None
@@ -29,9 +31,10 @@ class ContactSense:
     def update(self, sample: Telemetry, surface_climb_rate: float, asked_climb_rate: float) -> None:
         dt, self._time = sample.time - self._time, sample.time
         asked_sink = surface_climb_rate - asked_climb_rate
+        self.firmness = clip(asked_sink / JOLTING_SINK, SOFTEST_JOLT, 1.0)
         if sample.specific_force and math.isfinite(force := sample.specific_force[2]):
             mean = force if self._mean_force is None else self._mean_force
-            if force - mean > JOLT * clip(asked_sink / JOLTING_SINK, SOFTEST_JOLT, 1.0) + self._own_braking:
+            if force - mean > JOLT * self.firmness + self._own_braking:
                 self._jolted_at = sample.time
             self._mean_force = mean + (force - mean) * -math.expm1(-dt / MEAN_TIME)
         braking = (asked_climb_rate - sample.velocity[2]) / self._climb_lag

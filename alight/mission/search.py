@@ -11,6 +11,8 @@ from alight.perception.layout import readable_range
 
 SHARE_OF_REACH = 0.7
 """The default height over the pad, as a share of the furthest that it can be read from."""
+LOWEST_PASS = 2.0
+"""Metres over the pad. From any lower, it would be gone from the picture before the vehicle could stop."""
 LANE_OVERLAP = 0.2
 SPIRAL_STEP = math.radians(15)
 INSIDE_LIMITS = 0.5
@@ -40,9 +42,13 @@ def plan_search(settings: Settings, vehicle_ceiling: float | None = None) -> Sea
     search = settings.search
     ceiling = min(settings.safety.ceiling, vehicle_ceiling or math.inf)
     nearest, furthest = readable_range(settings.pad, settings.camera.calibration)
-    altitude = _altitude(search, nearest, furthest, ceiling)
-    view = field_of_view(settings.camera, levelled=False)
-    swath = 2 * (altitude - search.pad_height) * math.tan(view.half_narrow)
+    swath_per_metre = 2 * math.tan(field_of_view(settings.camera, levelled=False).half_narrow)
+    height = SHARE_OF_REACH * furthest
+    if search.pattern == "path" and search.lane_width:
+        height = min(height, max(LOWEST_PASS, search.lane_width / (1 - LANE_OVERLAP) / swath_per_metre))
+    altitude = search.altitude or min(search.pad_height + height, ceiling - INSIDE_LIMITS)
+    _check_altitude(search, altitude, nearest, furthest, ceiling)
+    swath = (altitude - search.pad_height) * swath_per_metre
     lane_width = search.lane_width or (1 - LANE_OVERLAP) * swath
     if search.pattern in ("spiral", "lawnmower"):
         if lane_width > swath:
@@ -69,8 +75,9 @@ def spiral(radius: float, lane_width: float) -> list[complex]:
     return [min(radius, lane_width * angle / math.tau) * direction(angle) for angle in angles]
 
 
-def _altitude(search: SearchSettings, nearest: float, furthest: float, ceiling: float) -> float:
-    altitude = search.altitude or min(search.pad_height + SHARE_OF_REACH * furthest, ceiling - INSIDE_LIMITS)
+def _check_altitude(
+    search: SearchSettings, altitude: float, nearest: float, furthest: float, ceiling: float
+) -> None:
     if altitude > ceiling:
         raise InputError(f"search.altitude: {altitude:g} m is above the ceiling of {ceiling:g} m.")
     if not nearest <= altitude - search.pad_height <= furthest:
@@ -85,7 +92,6 @@ def _altitude(search: SearchSettings, nearest: float, furthest: float, ceiling: 
             f"(search.pad_height is {search.pad_height:g}). "
             f"This camera reads the pad from up to {furthest:.2f} m; larger tags read from further."
         )
-    return altitude
 
 
 def _pattern(search: SearchSettings, lane_width: float) -> list[complex]:

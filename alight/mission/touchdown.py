@@ -92,7 +92,8 @@ def signs_of_contact(now: Situation) -> str:
     """Needs the camera and the body to agree, each on fresh evidence."""
     if not now.pad or now.pad.unseen_for > _longest_blind(now) + IN_SIGHT:
         return ""
-    if now.height > CONTACT_HEIGHT:
+    # A softer jolt is weaker evidence, so the camera's has to be stronger.
+    if now.height > CONTACT_HEIGHT * now.contact.firmness:
         return ""
     if now.contact.jolted:
         return "the camera puts the feet on the deck, and the body felt a jolt"

@@ -8,7 +8,7 @@ from alight.messages import Capabilities
 from alight.sim.airframe import Build, Estimate
 from alight.sim.attitude import PX4_ATTITUDE_GAINS, AttitudeController
 from alight.sim.body import Hull, RigidBody
-from alight.sim.inner_loop import FULL_LIFT, IDLE_LIFT, AttitudeAirframe, Demand
+from alight.sim.inner_loop import FULL_LIFT, IDLE_LIFT, PX4_VELOCITY_GAINS, AttitudeAirframe, Demand
 
 MASS = 1.5
 WEIGHT = MASS * GRAVITY
@@ -69,7 +69,7 @@ class Rotors:
 
 
 class Quadrotor(AttitudeAirframe):
-    capabilities = Capabilities(max_speed=25.0)
+    capabilities = Capabilities(max_speed=25.0, velocity_damping=PX4_VELOCITY_GAINS.horizontal.d)
 
     def __init__(self, mission: Mission, build: Build) -> None:
         super().__init__(mission, build)

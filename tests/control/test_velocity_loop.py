@@ -23,7 +23,7 @@ def attitude_for(thrust, heading=0.0):
     return from_euler(math.atan2(-slope.imag, math.hypot(slope.real, 1)), math.atan(slope.real), heading)
 
 
-def step_response(capabilities, observer, wind):
+def step_response(capabilities, observer, wind, trim=0j):
     loop = VelocityLoop(Settings(control={"observer": observer, "adaptation": "none"}), capabilities)
     on_the_way = deque([None] * round(capabilities.command_delay / DT))
     velocity = thrust = 0j
@@ -35,7 +35,9 @@ def step_response(capabilities, observer, wind):
         on_the_way.append(command)
         if obeyed := on_the_way.popleft():
             asked = complex(*obeyed.acceleration or (0, 0))
-            asked += 1.8 * (complex(*obeyed.velocity) - velocity) if obeyed.velocity else 0
+            if obeyed.velocity:
+                asked += 1.8 * (complex(*obeyed.velocity) - velocity)
+                asked += trim - capabilities.velocity_damping * (thrust + wind)
             thrust += (asked - thrust) * DT / capabilities.tilt_lag
         velocity += (thrust + wind) * DT
         yield velocity
@@ -49,6 +51,13 @@ def test_it_cancels_a_steady_wind_and_settles_on_a_step(takes, observer, delay):
     assert abs(velocities[399]) < 0.01
     assert abs(velocities[-1] - 0.5) < 0.02
     assert max(velocity.real for velocity in velocities[400:]) < 0.5 * (1.1 if observer == "immune" else 1.4)
+
+
+@pytest.mark.parametrize("takes", ["velocity", "both"])
+def test_the_damping_and_the_trim_of_the_vehicles_own_loop_leave_the_response_as_it_was(takes):
+    plain = list(step_response(Capabilities(takes=takes), "immune", wind=2))
+    damped = list(step_response(Capabilities(takes=takes, velocity_damping=0.4), "immune", wind=2, trim=1j))
+    assert damped[400:] == pytest.approx(plain[400:], abs=0.025)
 
 
 @given(

@@ -87,3 +87,13 @@ def test_any_route_is_flown_to_its_end_within_the_speed(points, speed):
         if route.finished:
             break
     assert abs(position - points[-1]) < 0.6
+
+
+def test_a_narrow_strip_along_a_path_is_watched_from_lower_down():
+    def altitude(**search):
+        return plan(pattern="path", path=[[10, 0]], **search).altitude
+
+    # The picture is 480 px across at a focal length of 320, less barrel distortion, and a fifth is spare.
+    assert altitude(lane_width=3.6) == pytest.approx(0.5 + 3.6 / 0.8 / 1.5, rel=0.08)
+    assert altitude(lane_width=0.2) == pytest.approx(2.5)
+    assert altitude(lane_width=50) == altitude()

@@ -1,4 +1,4 @@
-extends: road
+extends: highway
 description: A rover at 2 m/s in a gusty wind of 10 m/s.
 search:
   speed: 4

@@ -1,4 +1,4 @@
-extends: road
+extends: highway
 description: A rover at 2 m/s, from a vehicle with late video, slow telemetry and tilt commands only.
 search:
   speed: 4

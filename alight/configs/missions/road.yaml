@@ -1,9 +1,7 @@
-extends: still
+extends: highway
 description: A car at 5 m/s on a straight road.
 search:
-  pattern: path
   speed: 7
-  path: [[0, 0], [1000, 0]]
+  lane_width: 3.3  # The car is within 1.5 m of the path, and the camera stays nearly level.
 sim:
   platform: {speed: 5}
-  wind: {speed: 3}

@@ -1,4 +1,4 @@
-extends: road
+extends: highway
 description: A car at 4.2 m/s on a circle of 10 m radius.
 search:
   speed: 6.2

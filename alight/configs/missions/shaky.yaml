@@ -2,8 +2,6 @@ extends: road
 description: A rover at 2 m/s, seen at 10 Hz through a vibrating camera with a rolling shutter.
 search:
   speed: 4
-  # As low as still shows the 1.5 m either side of the route.
-  altitude: 3.3
 sim:
   platform: {speed: 2}
   camera: {rate: 10, readout_time: 0.025, vibration_deg: 0.3}

@@ -1,4 +1,4 @@
-extends: road
+extends: highway
 description: A boat at 3 m/s whose deck heaves ±0.5 m, rolls ±10° and pitches ±5°.
 search:
   speed: 5

@@ -22,6 +22,7 @@ TRUMPET_HEIGHT = 1.0
 LOOK_AHEAD_IN_LAGS = 1.3
 BELOW_DECK = 0.5
 """Inside the funnel the height set-point lies this far under the deck, so the descent never tails off."""
+ALIGNED, ALIGNING_HEIGHT = 0.2, 1.0
 FLARE = 1.3
 """m/s² of slowing down from the fastest descent to the touchdown speed."""
 FLARE_HEIGHT = 0.15
@@ -60,11 +61,12 @@ class FunnelGuidance(Guidance):
         slope = self._glide_slope(chase)
         offset = chase.offset + slope * max(0.0, chase.height)
         along_slope = slope * (vehicle.velocity[2] - pad.velocity[2]) * clip(chase.height / 0.5, 0.0, 1.0)
-        height_error = self._target_height(chase, offset, drift + along_slope) - chase.height
-
         aligning = self.settings.landing.align_heading
         yaw_error = wrap_angle(pad.yaw + math.pi / 2 - vehicle.heading) if aligning else 0.0
-        closing, yaw_rate, climb_rate = self.law(offset / nose, yaw_error, height_error)
+        height = self._target_height(chase, offset, drift + along_slope)
+        if abs(yaw_error) > ALIGNED:
+            height = max(height, ALIGNING_HEIGHT)
+        closing, yaw_rate, climb_rate = self.law(offset / nose, yaw_error, height - chase.height)
         if pad.unseen_for > UNSEEN_PAUSE:
             closing = shorten(closing, FASTEST_BLIND_CLOSING)
         yaw_rate += pad.turn_rate if aligning else chase.view.yaw_rate_for(chase.lean, vehicle.heading)

@@ -32,7 +32,6 @@ class Flapper(AttitudeAirframe):
         max_climb=0.8,
         max_descent=0.8,
         velocity_gain=velocity_gains.horizontal.p,
-        velocity_damping=velocity_gains.horizontal.d,
         tilt_lag=0.08,
         climb_lag=0.17,
     )

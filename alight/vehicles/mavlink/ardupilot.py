@@ -99,7 +99,6 @@ class ArduPilot(MavlinkVehicle):
             max_climb=parameters["WPNAV_SPEED_UP"] / 100,
             max_descent=min(parameters["WPNAV_SPEED_DN"] / 100, climb_jerk(parameters) * DESCENT_PER_JERK),
             velocity_gain=GAIN_OVER_ITS_OWN * parameters["PSC_VELXY_P"],
-            velocity_damping=0.0,
             # Its land detector watches acceleration, not speed.
             land_detector_speed=parameters["WPNAV_SPEED"] / 100,
             # A jerk limit adds the time that a typical change of acceleration takes.

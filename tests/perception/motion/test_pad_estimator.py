@@ -90,6 +90,19 @@ def test_outliers_leave_the_track_alone():
     )
 
 
+def test_a_rough_picture_is_not_taken_for_a_manoeuvre():
+    noise = random.Random(1)
+
+    def shake(_time, fix):
+        jolt = (noise.gauss(0, 0.02), noise.gauss(0, 0.02), 0.0)
+        return replace(fix, camera_from_pad=Pose(jolt) @ fix.camera_from_pad)
+
+    estimates = [
+        watch(heaving, seconds, spoil=shake).estimate(seconds) for seconds in (3, 3.6, 4.2, 4.8, 5.4, 6)
+    ]
+    assert max(estimate.manoeuvring for estimate in estimates) < 0.22
+
+
 def test_alignment_alone_never_acquires_the_pad():
     assert watch(circling, spoil=lambda time, fix: replace(fix, decoded=False)).estimate(6.0) is None
 
@@ -118,3 +131,12 @@ def test_the_frame_clock_removes_most_of_the_jitter():
         clock.steady_time(frame, frame / 25 + noise.uniform(-0.05, 0.05)) - frame / 25 for frame in range(600)
     ]
     assert math.sqrt(sum(error**2 for error in errors[100:]) / 500) < 0.05 / math.sqrt(3) / 3
+
+
+def test_the_frame_clock_keeps_time_across_frames_that_were_lost_unnumbered():
+    clock, noise = FrameClock(), random.Random(3)
+    exposures = [frame / 30 for frame in range(200) if not 100 <= frame < 109]
+    errors = [
+        clock.steady_time(n, time + noise.uniform(-0.01, 0.01)) - time for n, time in enumerate(exposures)
+    ]
+    assert max(map(abs, errors[100:])) < 0.004

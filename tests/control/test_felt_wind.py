@@ -1,0 +1,25 @@
+import math
+
+import pytest
+
+from alight.control.felt_wind import GUST_FACTOR, PRESENT_TIME, STEADY_TIME, FeltWind
+
+
+def felt(push, seconds=40):
+    wind = FeltWind()
+    for tick in range(seconds * 200):
+        wind.feel(push(tick / 200), 1 / 200)
+    return wind
+
+
+def test_a_steady_push_will_not_grow():
+    wind = felt(lambda _: 6j, seconds=60)
+    assert wind.steady == pytest.approx(6j)
+    assert wind.likely_peak == pytest.approx(6, abs=0.02)
+
+
+def test_a_push_that_swings_round_is_allowed_the_margin_that_its_two_filters_give():
+    rate = 2.0
+    present, steady = (1 / (1 + 1j * rate * time) for time in (PRESENT_TIME, STEADY_TIME))
+    wind = felt(lambda time: complex(math.cos(rate * time), math.sin(rate * time)))
+    assert wind.likely_peak == pytest.approx(abs(present) + GUST_FACTOR * abs(present - steady), rel=0.01)

@@ -1,0 +1,60 @@
+"""Whole flights in which the deck or the air turns hostile just before contact."""
+
+import math
+
+import pytest
+
+from alight.frames import UP, rotate
+from alight.sim.route import Leg, Route
+from tests.mission.flights import Flight, when_low
+
+ROLLING = {"sim.platform.speed": 3, "search.speed": 5, "sim.platform.lead": 5}
+
+
+class BrakingFrom:
+    def __init__(self, route: Route, since: float) -> None:
+        self.route, self.since, self.start = route, since, route.at(since)
+
+    def at(self, time):
+        if time <= self.since:
+            return self.route.at(time)
+        stopping = Leg(self.start.speed / 1.5, -1.5)
+        return self.start.after(stopping, min(time - self.since, stopping.duration))
+
+
+def brake(flight, seen):
+    platform = flight.world.platform
+    platform.route = BrakingFrom(platform.route, flight.world.time - platform.start_time)
+    return seen
+
+
+@pytest.mark.parametrize("height", [0.10, 0.12, 0.14, 0.16, 0.18, 0.20, 0.22])
+def test_a_deck_that_brakes_is_either_met_gently_or_left(height):
+    flight = Flight("road", ROLLING, when_low(brake, below=height, lasting=0))
+    assert flight.score.verdict != "crash"
+    assert flight.ending.outcome == "landed_on_pad"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_false_alarms_on_a_noisy_vehicle_die_down(seed):
+    assert Flight("road", {"sim.telemetry.velocity_error": 0.15}, seed=seed).score.verdict == "success"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_heaving_deck_is_met_at_about_the_touchdown_speed(seed):
+    assert Flight("ship", seed=seed).score.sink_mps == pytest.approx(0.42, abs=0.17)
+
+
+def test_gusts_that_would_topple_it_are_declined():
+    wind = {"sim.wind.speed": 12, "sim.wind.gustiness": 0.7, "sim.wind.gust_time": 0.5}
+    flight = Flight("gale", wind | {"search.timeout": 20, "sim.platform.off_path": 0})
+    assert "airborne.land.final" not in flight.states
+    given_up = next(one for one in flight.ending.transitions if one.target == "airborne.failsafe.hold")
+    assert "gusts" in given_up.reason
+
+
+def test_a_steep_lean_in_steady_air_is_no_reason_to_wait():
+    flight = Flight("gale", {"sim.wind.speed": 17, "sim.wind.gustiness": 0, "sim.platform.off_path": 0})
+    committed = next(truth for decision, truth in flight.ticks if decision.mode == "airborne.land.final")
+    assert math.degrees(math.acos(rotate(committed.world_from_body.rotation, UP)[2])) > 20
+    assert flight.score.verdict == "success"
