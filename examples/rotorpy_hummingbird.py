@@ -25,7 +25,11 @@ ROTOR_TIPS = float(np.linalg.norm(quad_params["rotor_pos"]["r1"])) + quad_params
 
 
 class Hummingbird(AttitudeAirframe):
-    capabilities = Capabilities(max_speed=15.0, velocity_damping=PX4_VELOCITY_GAINS.horizontal.d, tilt_lag=quad_params["kd_att"] / quad_params["kp_att"])
+    capabilities = Capabilities(
+        max_speed=15.0,
+        velocity_damping=PX4_VELOCITY_GAINS.horizontal.d,
+        tilt_lag=quad_params["kd_att"] / quad_params["kp_att"],
+    )
 
     def __init__(self, mission: Mission, build: Build) -> None:
         super().__init__(mission, build)

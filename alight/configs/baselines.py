@@ -11,11 +11,11 @@ from alight.configs.fields import Section, setting
 class Px4PreclandSettings(Section):
     position_gain: float = setting(2.0, "1/s", "MPC_XY_P, which is 0.95 in PX4.", gt=0, le=10)
     acceptance_radius: float = setting(0.2, "m", "PLD_HACC_RAD, which is 0.2 in PX4.", gt=0, le=10)
-    land_speed: float = setting(1.5, "m/s", "MPC_LAND_SPEED, which is 0.7 in PX4.", gt=0, le=3)
+    land_speed: float = setting(0.7, "m/s", "MPC_LAND_SPEED, which is 0.7 in PX4.", gt=0, le=3)
 
 
 class ArduPilotPreclandSettings(Section):
-    position_gain: float = setting(2.0, "1/s", "PSC_POSXY_P, which is 1 in ArduPilot.", gt=0, le=10)
+    position_gain: float = setting(2.5, "1/s", "PSC_POSXY_P, which is 1 in ArduPilot.", gt=0, le=10)
     land_speed: float = setting(1.5, "m/s", "LAND_SPEED, which is 0.5 in ArduPilot.", gt=0, le=3)
     slow_down: bool = setting(False, "", "Descend slowly below 2 m, as ArduPilot does unless told not to.")
     max_distance: float = setting(2.5, "m", "PLND_XY_DIST_MAX, which is 2.5 in ArduPilot.", gt=0, le=20)

@@ -7,8 +7,9 @@ then never land, so each alarm that the deck does not bear out makes it less so.
 from alight.frames import horizontal
 from alight.messages import PadEstimate
 
-FIRST_THRESHOLD = 0.22
+FIRST_THRESHOLD, HIGHEST_THRESHOLD = 0.22, 0.9
 CHECKED_AFTER = 0.6
+STALE = 0.3
 REAL_CHANGE = 0.25
 """m/s by which a real manoeuvre has changed the deck's velocity by then."""
 MARGIN = 0.3
@@ -26,17 +27,17 @@ class ManoeuvreAlarm:
 
     def watch(self, pad: PadEstimate, time: float, near: bool) -> None:
         """Alarms from afar teach nothing, since the picture is noisier there."""
-        self.raised = pad.manoeuvring > self._threshold
+        was_raised, self.raised = self.raised, pad.manoeuvring > self._threshold
         velocity = horizontal(pad.velocity)
         if self._suspected:
             due, unchanged = self._suspected
             self._peak = max(self._peak, pad.manoeuvring)
             if time >= due:
                 self._suspected = None
-                if abs(velocity - unchanged) < REAL_CHANGE:
-                    self._threshold = self._peak + MARGIN * (1 - self._peak)
+                if abs(velocity - unchanged) < REAL_CHANGE and time - due + pad.unseen_for < STALE:
+                    self._threshold = min(self._peak + MARGIN * (1 - self._peak), HIGHEST_THRESHOLD)
         elif not self.raised:
             self._steady_acceleration = horizontal(pad.acceleration)
-        elif near:
+        elif near and not was_raised:
             self._peak = pad.manoeuvring
             self._suspected = (time + CHECKED_AFTER, velocity + self._steady_acceleration * CHECKED_AFTER)

@@ -19,7 +19,8 @@ DESCENT, DESCENT_IN_WIND = 0.4, 0.3
 WINDY_LEAN = 1.5
 DESCENT_UNDER_WAY = 0.6
 BOUNCE_TIME = 0.2
-FALLING = 0.7
+FALLING, FALLING_SHARE = 0.7, 0.7
+"""In m/s, or as a share of the fastest descent if that is less."""
 
 
 def descend(now: Situation) -> Setpoint:
@@ -54,7 +55,8 @@ def needs_forced_stop(now: Situation) -> bool:
 
 
 def still_falling(now: Situation) -> bool:
-    return not now.on_pad and now.in_mode_for > BOUNCE_TIME and now.vehicle.velocity[2] < -FALLING
+    falling = min(FALLING, FALLING_SHARE * now.capabilities.max_descent)
+    return not now.on_pad and now.in_mode_for > BOUNCE_TIME and now.vehicle.velocity[2] < -falling
 
 
 def _windy(now: Situation) -> bool:

@@ -38,6 +38,8 @@ class Sample(NamedTuple):
 class GroundSense:
     def __init__(self, capabilities: Capabilities) -> None:
         self._press_time = capabilities.command_delay + PRESS_IN_LAGS * capabilities.climb_lag
+        self._can_tell = capabilities.max_descent >= 3 * BORNE_SINK
+        """A vehicle that descends only slowly looks borne even in the air."""
         self._samples: deque[Sample] = deque(maxlen=MOST_SAMPLES)
 
     def update(self, sample: Telemetry, asked_climb_rate: float) -> None:
@@ -55,7 +57,7 @@ class GroundSense:
 
     def certain(self, pressed_at: float) -> bool:
         """A slow, smooth descent ended in an impact, and pressing down since has not made it fall."""
-        return self._struck(pressed_at) and self._borne(pressed_at)
+        return self._can_tell and self._struck(pressed_at) and self._borne(pressed_at)
 
     def _struck(self, time: float) -> bool:
         impact = self._between(time - IMPACT_WITHIN, time)

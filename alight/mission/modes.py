@@ -151,7 +151,10 @@ class Modes:
         if over_pad and now.capabilities.lands_itself and not (forced and touchdown.signs_of_contact(now)):
             return Intent(replace(self._pursuit.steer(None), climb_rate=-ground.DESCENT), Request.LAND)
         riding = Setpoint(horizontal(now.vehicle.velocity), 0j, -PRESSURE)
-        return Intent(riding, Request.STOP_MOTORS if forced else Request.DISARM)
+        if forced:
+            return Intent(riding, Request.STOP_MOTORS)
+        # A stalled descent alone is too little for a driver that might obey in the air.
+        return Intent(riding, Request.DISARM if over_pad or now.telemetry.landed else None)
 
     def _hold(self) -> Intent:
         now = self.now

@@ -12,6 +12,7 @@ from alight.frames import ZERO, horizontal
 from alight.messages import Capabilities, Command, Order, Outcome, PadEstimate, Request
 from alight.mission.situation import Situation
 from alight.mission.states import APPROACH, HOLD, LAND_HERE, LINK_LOST, REACQUIRE, RETURN, TAKEOFF, TOUCHDOWN
+from alight.sim.quadrotor import Quadrotor
 from alight.sim.route import Leg, Route
 from tests.mission.flights import Flight, abort, assert_landed_elsewhere, blind, when_low
 
@@ -152,3 +153,28 @@ def test_a_descent_that_seems_to_stall_in_a_shaking_vehicle_never_stops_the_moto
         now.mode == TOUCHDOWN and truth.world_from_body.position[2] > 0.5 for now, truth in flight.ticks
     )
     assert Request.STOP_MOTORS not in requests(flight)
+
+
+@pytest.mark.parametrize("max_descent", [1.5, 0.5])
+def test_a_descent_that_seems_to_stall_in_the_air_asks_for_no_disarming(max_descent, monkeypatch):
+    monkeypatch.setattr(Quadrotor, "capabilities", replace(Quadrotor.capabilities, max_descent=max_descent))
+    began = []
+
+    def stall(flight, seen):
+        if (
+            not began
+            and flight.mode.endswith("land_here")
+            and flight.truth().world_from_body.position[2] < 1.5
+        ):
+            began.append(seen.time)
+        if not began or seen.time > began[0] + 0.4:
+            return seen
+        return replace(
+            seen, telemetry=tuple(replace(one, velocity=(*one.velocity[:2], 0)) for one in seen.telemetry)
+        )
+
+    flight = Flight("road", GIVES_UP_AT_ONCE, stall)
+    aloft = [decision for decision, truth in flight.ticks if truth.world_from_body.position[2] > 0.3]
+    modes = [decision.mode for decision in aloft]
+    assert modes[-1] == "airborne.failsafe.land_here" and "touchdown" in modes
+    assert {decision.command.request for decision in aloft} == {None}

@@ -9,8 +9,8 @@ from alight.mission.ground_sense import GroundSense
 PRESSED_AT = 2.0
 
 
-def certain(impact=8.0, sink=0.3, sink_after=0.0, lift_after=0.0, gap=False):
-    sense = GroundSense(Capabilities())
+def certain(impact=8.0, sink=0.3, sink_after=0.0, lift_after=0.0, gap=False, max_descent=1.5):
+    sense = GroundSense(Capabilities(max_descent=max_descent))
     for tick in range(120):
         time = tick * 0.02
         sinking, lift = (sink, impact * (tick == 98)) if time <= PRESSED_AT else (sink_after, lift_after)
@@ -33,6 +33,7 @@ def test_an_impact_and_then_no_fall_is_the_ground():
         {"lift_after": -3.0},
         {"lift_after": math.nan},
         {"gap": True},
+        {"max_descent": 0.5},
     ],
     ids=str,
 )

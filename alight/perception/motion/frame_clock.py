@@ -11,6 +11,9 @@ RESTART_AFTER = 0.5
 CLEARLY_BETTER = 0.8
 SETTLED = 15
 PAUSE = 6.0
+"""In multiples of the mean lateness."""
+NEW_RATE_AFTER = 3
+"""So many pauses in a row are a camera that has changed its rate."""
 
 
 class _Schedule:
@@ -45,14 +48,16 @@ class FrameClock:
         self._long, self._short = _Schedule(MEMORY), _Schedule(SHORT_MEMORY)
         self._count = 0
         self._frame = 0
+        self._pauses = 0
 
     def steady_time(self, frame: int, arrival_time: float) -> float:
         """When the frame would have arrived, had its delay been the average."""
         steps, self._frame = frame - self._frame, frame
         late = arrival_time - self._short.time - steps * self._period
-        if steps <= 0 or abs(late) > RESTART_AFTER:
+        if steps <= 0 or abs(late) > RESTART_AFTER or self._pauses > NEW_RATE_AFTER:
             self._count = 0
         lost = self._lost_frames(late)
+        self._pauses = self._pauses + 1 if lost else 0
         elapsed = (steps + lost) * self._period
         self._count += 1
         self._long.follow(arrival_time, elapsed, self._count)

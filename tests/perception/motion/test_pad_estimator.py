@@ -140,3 +140,11 @@ def test_the_frame_clock_keeps_time_across_frames_that_were_lost_unnumbered():
         clock.steady_time(n, time + noise.uniform(-0.01, 0.01)) - time for n, time in enumerate(exposures)
     ]
     assert max(map(abs, errors[100:])) < 0.004
+
+
+def test_the_frame_clock_follows_a_camera_that_slows_down():
+    clock = FrameClock()
+    times = [frame / 30 for frame in range(100)] + [3.3 + frame / 10 for frame in range(1, 60)]
+    steady = [clock.steady_time(frame, time) for frame, time in enumerate(times)]
+    assert steady[-20:] == pytest.approx(times[-20:], abs=0.002)
+    assert clock.doubt < 0.005
