@@ -93,6 +93,20 @@ def test_with_a_dead_range_finder_it_leaves_a_circling_platforms_circuit():
     assert min(abs(horizontal(place) - resting_place(flight)) for place in a_lap) > 1.5
 
 
+def test_a_range_finder_stuck_close_up_does_not_make_it_land_on_the_move():
+    def stuck_and_flat(flight, seen):
+        if seen.time > 6:
+            flight.world.battery.charge = 0.07
+        return replace(seen, ranges=tuple(replace(one, distance=0.55) for one in seen.ranges))
+
+    flight = Flight(
+        "road", {"rangefinders": [{"direction": "forward"}], "sim.platform.lead": 500}, stuck_and_flat
+    )
+    assert_landed_elsewhere(flight, "")
+    low = [truth for _, truth in flight.ticks if truth.time > 6 and truth.world_from_body.position[2] < 0.3]
+    assert max(abs(horizontal(truth.velocity)) for truth in low) < 0.2
+
+
 def test_without_telemetry_the_last_command_is_a_stop_and_the_flight_is_reported_lost():
     flight = Flight("road", meddle=when_low(deaf, below=0.6))
     assert (flight.ending.outcome, flight.score.verdict) == (Outcome.FAILED, "safe")

@@ -32,6 +32,7 @@ CREEP = 0.4
 """Slower than this the vehicle only keeps its place, and need not look first."""
 BLIND_SPEED = 0.35
 TURN_FROM_HEIGHT = 0.4
+SETTLES_BELOW, SETTLES_WITHIN = 1.2, 0.4
 BLIND_AFTER = 3.0
 LATELY = 0.3
 
@@ -86,7 +87,7 @@ class Avoidance:
     def limit(self, setpoint: Setpoint) -> Setpoint:
         now, governor = self._now, self.governor
         course, now.course = now.course, None
-        if now.mode in UNBRAKED or (now.telemetry.landed and now.mode != TAKEOFF):
+        if now.mode in UNBRAKED or self._settling or (now.telemetry.landed and now.mode != TAKEOFF):
             governor.blocked = None
             return setpoint
         if self._gaze.fitted:
@@ -98,6 +99,13 @@ class Avoidance:
         if governor.hindered:
             self._hindered_at = now.time
         return setpoint
+
+    @property
+    def _settling(self) -> bool:
+        """About to meet the ground where it is. Backing away from something would have it land on the move."""
+        now = self._now
+        low = now.altitude < SETTLES_BELOW and abs(now.site.spot - now.position) < SETTLES_WITHIN
+        return self.stuck and now.mode == LAND_HERE and low
 
     def _look_where_going(self, setpoint: Setpoint, course: complex | None) -> Setpoint:
         now, gaze = self._now, self._gaze
