@@ -1,5 +1,6 @@
 """The two bases of every camera: one that is handed pictures, and one that fetches them on its own thread."""
 
+import atexit
 import threading
 from abc import abstractmethod
 from collections.abc import Generator
@@ -12,7 +13,7 @@ from alight.vehicles.sender_clock import LONGEST_FRAME_HOLD, SenderClock
 from alight.vehicles.vehicle import Camera, Clock
 
 RECONNECT_PAUSE = 0.2
-CLOSE_PATIENCE = 0.5
+CLOSE_PATIENCE, EXIT_PATIENCE = 0.5, 6.0
 
 
 class NewestFrame(Camera):
@@ -59,6 +60,8 @@ class ReconnectingCamera(NewestFrame):
         """`pictures` may set this to the sender's time for each one, which takes out the link's jitter."""
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._drain, name="camera", daemon=True)
+        # A decoder that is still waiting when the interpreter goes would call back into it, and crash.
+        atexit.register(self._end, EXIT_PATIENCE)
         self._thread.start()
 
     @abstractmethod
@@ -83,5 +86,10 @@ class ReconnectingCamera(NewestFrame):
                 self.publish(image, None if self.stamp is None else sender.when(self.stamp, self._clock()))
 
     def close(self) -> None:
+        self._end(CLOSE_PATIENCE)
+        if not self._thread.is_alive():
+            atexit.unregister(self._end)
+
+    def _end(self, patience: float) -> None:
         self._closing.set()
-        self._thread.join(CLOSE_PATIENCE)
+        self._thread.join(patience)
