@@ -1,5 +1,6 @@
 """Landing on the ground, whose height is known only as well as the vehicle's drifting altitude."""
 
+import math
 from dataclasses import replace
 
 from alight.frames import clip
@@ -7,10 +8,13 @@ from alight.messages import Setpoint
 from alight.mission import retreat, safety
 from alight.mission.cruise import CLIMB_GAIN, cruise
 from alight.mission.route import velocity_toward
+from alight.mission.search import ALTITUDE_DRIFT
 from alight.mission.situation import Situation
+from alight.mission.states import AIRBORNE
 
 OVER_SPOT = 0.8
-SLOW_BELOW = 2.5
+SLOW_BELOW, ALWAYS_FAST_ABOVE = 2.5, 10.0
+DRIFT_MARGIN = 1.3
 OVER_PLATFORM = 1.5
 """The least height above the pad on the way to the spot."""
 LONGEST_WAY_ROUND, WAY_ROUND_IN_HASTE = 60.0, 12.0
@@ -27,9 +31,12 @@ def descend(now: Situation) -> Setpoint:
     """To the spot, above the platform's height, and then down."""
     speed = now.avoidance.speed_to_spot if now.avoidance else now.settings.search.speed
     setpoint = cruise(now, velocity_toward(now.site.spot - now.position, speed), now.altitude)
-    climb_rate = -(DESCENT_IN_WIND if _windy(now) else DESCENT) - max(0.0, now.altitude - SLOW_BELOW)
+    slow_below = _ground_may_be_from(now)
+    climb_rate = -(DESCENT_IN_WIND if _windy(now) else DESCENT) - max(0.0, now.altitude - slow_below)
     if share := _share_off_spot(now):
-        floor = max(SLOW_BELOW, now.settings.search.pad_height + OVER_PLATFORM)
+        floor = max(
+            min(slow_below, now.plan.altitude), SLOW_BELOW, now.settings.search.pad_height + OVER_PLATFORM
+        )
         climb_rate = max(climb_rate, CLIMB_GAIN * (share * floor - now.altitude))
     return replace(setpoint, climb_rate=climb_rate, yaw_rate=0.0)
 
@@ -57,6 +64,12 @@ def needs_forced_stop(now: Situation) -> bool:
 def still_falling(now: Situation) -> bool:
     falling = min(FALLING, FALLING_SHARE * now.capabilities.max_descent)
     return not now.on_pad and now.in_mode_for > BOUNCE_TIME and now.vehicle.velocity[2] < -falling
+
+
+def _ground_may_be_from(now: Situation) -> float:
+    """The longer the flight, the further the altitude may have drifted."""
+    drift = ALTITUDE_DRIFT * math.sqrt(now.time_spent[AIRBORNE])
+    return clip(1.0 + drift * DRIFT_MARGIN, SLOW_BELOW, ALWAYS_FAST_ABOVE)
 
 
 def _windy(now: Situation) -> bool:

@@ -27,7 +27,8 @@ LULL_NEEDED = 0.9
 SLOWEST_SINK = 0.35
 """The share of the touchdown speed that is reckoned with while the vehicle sinks more slowly."""
 BLIND_AT_CONTACT = 0.65
-"""The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
+"""The most seconds between the last sighting and contact, on top of what the camera's blind gap forces.
+None is allowed over a deck that has lately manoeuvred."""
 
 CALM_IN_LAGS = 0.9
 CALM_RAMP = 0.1
@@ -78,7 +79,8 @@ def contact_would_be_unsafe(now: Situation) -> str:
     if slip > UNSAFE_SLIP:
         return f"the feet would slip at {slip:.2f} m/s"
     blind_by_contact = now.pad.unseen_for + now.height / now.settings.landing.touchdown_speed
-    return "" if pad_in_sight(now) or blind_by_contact <= _longest_blind(now) else "the pad went out of sight"
+    allowed = _longest_blind(now) - (BLIND_AT_CONTACT if now.rhythm.restless else 0.0)
+    return "" if pad_in_sight(now) or blind_by_contact <= allowed else "the pad went out of sight"
 
 
 def on_deck(now: Situation) -> str:

@@ -192,3 +192,14 @@ def test_a_descent_that_seems_to_stall_in_the_air_asks_for_no_disarming(max_desc
     modes = [decision.mode for decision in aloft]
     assert modes[-1] == "airborne.failsafe.land_here" and "touchdown" in modes
     assert {decision.command.request for decision in aloft} == {None}
+
+
+def test_after_a_long_flight_it_comes_down_slowly_from_higher_up():
+    def altitude_drifts(_flight, seen):
+        def drifted(one):
+            return replace(one, position=(*one.position[:2], one.position[2] + 0.05 * min(one.time, 60)))
+
+        return replace(seen, telemetry=tuple(map(drifted, seen.telemetry)))
+
+    lost = {"search.timeout": 60, "sim.platform.lead": 900, "sim.telemetry.velocity_error": 0}
+    assert_landed_elsewhere(Flight("gale", lost | {"sim.wind.speed": 2}, altitude_drifts), "search ended")

@@ -6,7 +6,7 @@ import pytest
 
 from alight.frames import UP, rotate
 from alight.sim.route import Leg, Route
-from tests.mission.flights import Flight, when_low
+from tests.mission.flights import Flight, blind, when_low
 
 ROLLING = {"sim.platform.speed": 3, "search.speed": 5, "sim.platform.lead": 5}
 
@@ -57,4 +57,11 @@ def test_a_steep_lean_in_steady_air_is_no_reason_to_wait():
     flight = Flight("gale", {"sim.wind.speed": 17, "sim.wind.gustiness": 0, "sim.platform.off_path": 0})
     committed = next(truth for decision, truth in flight.ticks if decision.mode == "airborne.land.final")
     assert math.degrees(math.acos(rotate(committed.world_from_body.rotation, UP)[2])) > 20
+    assert flight.score.verdict == "success"
+
+
+def test_it_does_not_land_blind_on_a_deck_that_has_just_manoeuvred():
+    braking, blinded = when_low(brake, below=1.2, lasting=0), when_low(blind, below=0.22, lasting=1.0)
+    flight = Flight("road", ROLLING, lambda flight, seen: blinded(flight, braking(flight, seen)))
+    assert "the pad went out of sight" in [one.reason for one in flight.ending.transitions]
     assert flight.score.verdict == "success"

@@ -102,7 +102,7 @@ class Avoidance:
 
     @property
     def _settling(self) -> bool:
-        """About to meet the ground where it is. Backing away from something would have it land on the move."""
+        """About to meet the ground where it is. Backing away would have it land on the move."""
         now = self._now
         low = now.altitude < SETTLES_BELOW and abs(now.site.spot - now.position) < SETTLES_WITHIN
         return self.stuck and now.mode == LAND_HERE and low
