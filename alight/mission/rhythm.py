@@ -30,10 +30,6 @@ class Rhythm:
             self._last = self._watched
 
     @property
-    def restless(self) -> bool:
-        return self._last > 0 and self._watched - self._last < STEADY_AFTER
-
-    @property
     def lull(self) -> float:
         """The seconds that are probably left before the next manoeuvre."""
         quiet_for = self._watched - self._last

@@ -27,8 +27,8 @@ LULL_NEEDED = 0.9
 SLOWEST_SINK = 0.35
 """The share of the touchdown speed that is reckoned with while the vehicle sinks more slowly."""
 BLIND_AT_CONTACT = 0.65
-"""The most seconds between the last sighting and contact, on top of what the camera's blind gap forces.
-None is allowed over a deck that has lately manoeuvred."""
+"""The most seconds between the last sighting and contact, on top of what the camera's blind gap forces."""
+SLIGHT_GAP = 0.05
 
 CALM_IN_LAGS = 0.9
 CALM_RAMP = 0.1
@@ -79,7 +79,8 @@ def contact_would_be_unsafe(now: Situation) -> str:
     if slip > UNSAFE_SLIP:
         return f"the feet would slip at {slip:.2f} m/s"
     blind_by_contact = now.pad.unseen_for + now.height / now.settings.landing.touchdown_speed
-    allowed = _longest_blind(now) - (BLIND_AT_CONTACT if now.rhythm.restless else 0.0)
+    # A deck can manoeuvre at any time, so only a camera that cannot see it from close up lands blind.
+    allowed = _longest_blind(now) if _blind_gap(now) > SLIGHT_GAP else 0.0
     return "" if pad_in_sight(now) or blind_by_contact <= allowed else "the pad went out of sight"
 
 
@@ -139,9 +140,13 @@ def _time_to_contact(now: Situation) -> float:
 
 
 def _longest_blind(now: Situation) -> float:
-    settings = now.settings
-    camera_height = settings.vehicle.gear_height + settings.camera.position[2]
-    return BLIND_AT_CONTACT + max(0.0, now.nearest_sight - camera_height) / settings.landing.touchdown_speed
+    return BLIND_AT_CONTACT + _blind_gap(now) / now.settings.landing.touchdown_speed
+
+
+def _blind_gap(now: Situation) -> float:
+    """The height of the feet below which the camera is too close to read the pad."""
+    camera_height = now.settings.vehicle.gear_height + now.settings.camera.position[2]
+    return max(0.0, now.nearest_sight - camera_height)
 
 
 def _errors_at_contact(now: Situation) -> tuple[float, float]:

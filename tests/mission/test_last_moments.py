@@ -60,7 +60,7 @@ def test_a_steep_lean_in_steady_air_is_no_reason_to_wait():
     assert flight.score.verdict == "success"
 
 
-def test_it_does_not_land_blind_on_a_deck_that_has_just_manoeuvred():
+def test_it_does_not_land_blind_on_a_deck_that_may_be_braking():
     braking, blinded = when_low(brake, below=1.2, lasting=0), when_low(blind, below=0.22, lasting=1.0)
     flight = Flight("road", ROLLING, lambda flight, seen: blinded(flight, braking(flight, seen)))
     assert "the pad went out of sight" in [one.reason for one in flight.ending.transitions]
