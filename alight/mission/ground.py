@@ -1,6 +1,5 @@
 """Landing on the ground, whose height is known only as well as the vehicle's drifting altitude."""
 
-import math
 from dataclasses import replace
 
 from alight.frames import clip
@@ -8,7 +7,7 @@ from alight.messages import Setpoint
 from alight.mission import retreat, safety
 from alight.mission.cruise import CLIMB_GAIN, cruise
 from alight.mission.route import velocity_toward
-from alight.mission.search import ALTITUDE_DRIFT
+from alight.mission.search import altitude_drift
 from alight.mission.situation import Situation
 from alight.mission.states import AIRBORNE
 
@@ -68,7 +67,7 @@ def still_falling(now: Situation) -> bool:
 
 def _ground_may_be_from(now: Situation) -> float:
     """The longer the flight, the further the altitude may have drifted."""
-    drift = ALTITUDE_DRIFT * math.sqrt(now.time_spent[AIRBORNE])
+    drift = altitude_drift(now.time_spent[AIRBORNE])
     return clip(1.0 + drift * DRIFT_MARGIN, SLOW_BELOW, ALWAYS_FAST_ABOVE)
 
 

@@ -3,7 +3,7 @@
 from alight.control.tuning import response_lag
 from alight.frames import GRAVITY, horizontal
 from alight.messages import SCRIPT_COMPLETE, Authority, Order
-from alight.mission.situation import FOOT_REACH, Situation
+from alight.mission.situation import Situation
 from alight.mission.states import FINAL, GO_AROUND, LAND, TAKEOFF, TRACK
 
 STALE_AFTER = 0.5
@@ -72,8 +72,7 @@ def landing_wanted(now: Situation) -> bool:
 
 def too_gusty(now: Situation) -> bool:
     """To touch down now, for a vehicle whose feet stand as far apart as this one's."""
-    reach = FOOT_REACH * now.settings.vehicle.radius
-    toppling_push = GRAVITY * reach / max(now.settings.vehicle.gear_height, reach)
+    toppling_push = GRAVITY * now.foot_reach / max(now.settings.vehicle.gear_height, now.foot_reach)
     return now.loop.disturbance.wind.likely_peak > toppling_push
 
 

@@ -35,7 +35,11 @@ class SearchPlan:
 
     def altitude_after(self, seconds: float) -> float:
         """The vehicle's altitude drifts, so a low search rises with time to stay off the ground."""
-        return max(self.altitude, min(ALTITUDE_DRIFT * math.sqrt(seconds), self.highest))
+        return max(self.altitude, min(altitude_drift(seconds), self.highest))
+
+
+def altitude_drift(seconds: float) -> float:
+    return ALTITUDE_DRIFT * math.sqrt(seconds)
 
 
 def plan_search(settings: Settings, vehicle_ceiling: float | None = None) -> SearchPlan:

@@ -53,6 +53,7 @@ class Situation:
         self.follow_height = min(
             settings.landing.follow_height, self.plan.altitude - settings.search.pad_height
         )
+        self.foot_reach = FOOT_REACH * settings.vehicle.radius
         self.nearest_sight = readable_range(settings.pad, settings.camera.calibration)[0]
         self.view = field_of_view(settings.camera, capabilities.camera_levelled)
         self.fence = Fence(settings.safety, capabilities.ceiling)
@@ -183,7 +184,7 @@ class Situation:
         if self.pad.unseen_for < SIGHT_FOR_LEARNING:
             self.last_known_pad, self.pad_seen_at = self.pad, self.time
             self.rhythm.watch(horizontal(self.pad.acceleration), self.dt)
-        gear, reach = self.settings.vehicle.gear_height, FOOT_REACH * self.settings.vehicle.radius
+        gear, reach = self.settings.vehicle.gear_height, self.foot_reach
         # Here the steady lean stands in for the attitude, since the feet swing against every correction.
         lean = self.loop.disturbance.lean + horizontal(self.pad.acceleration)
         self.offset = (
