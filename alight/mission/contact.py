@@ -12,7 +12,9 @@ JOLTING_SINK, SOFTEST_JOLT = 0.5, 0.5
 MEAN_TIME = 0.15
 CHECKED_SHARE, STALLED_SHARE = 0.6, 0.3
 """Shares of the descent that was asked for. A jolt that does not check the descent is only vibration."""
-STALL_TIME = 0.08
+STALL_TIME, SLOW_STALL_TIME = 0.08, 0.35
+ABRUPT = 0.05
+"""A deck stops a descent within this many seconds. An updraught takes longer, and is soon flown through."""
 FRESH_FOR = 0.15
 
 
@@ -23,7 +25,7 @@ class ContactSense:
         self._climb_lag = climb_lag
         self._own_braking = 0.0
         self._mean_force: float | None = None
-        self._time = self._jolted_at = -math.inf
+        self._time = self._jolted_at = self._unchecked_at = -math.inf
         self._sinking_at = math.inf
         """Infinite until a descent is under way: one that is only starting has not stalled."""
         self._checked = False
@@ -41,6 +43,8 @@ class ContactSense:
         self._own_braking = max(braking, self._own_braking * math.exp(-dt / MEAN_TIME))
         sink = surface_climb_rate - sample.velocity[2]
         self._checked = sink < CHECKED_SHARE * asked_sink and asked_sink > 0
+        if not self._checked:
+            self._unchecked_at = sample.time
         if asked_sink <= 0:
             self._sinking_at = math.inf
         elif sink > STALLED_SHARE * asked_sink:
@@ -52,4 +56,5 @@ class ContactSense:
 
     @property
     def stalled(self) -> bool:
-        return self._time - self._sinking_at > STALL_TIME
+        abrupt = self._sinking_at - self._unchecked_at < ABRUPT
+        return self._time - self._sinking_at > (STALL_TIME if abrupt else SLOW_STALL_TIME)
