@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from alight.frames import clip
+from alight.frames import clip, horizontal
 from alight.messages import Setpoint
 from alight.mission import retreat, safety
 from alight.mission.cruise import CLIMB_GAIN, cruise
@@ -21,6 +21,9 @@ DESCENT, DESCENT_IN_WIND = 0.4, 0.3
 """A leaning vehicle meets the ground with two feet, and bounces. Any slower, and it drags them along."""
 WINDY_LEAN = 1.5
 DESCENT_UNDER_WAY = 0.6
+CREEP, SKIDDING = 0.15, 0.4
+"""m/s. Where the feet may touch, it moves no faster than the first, and stops sinking at the second."""
+SKID_GAIN = 3.0
 BOUNCE_TIME = 0.2
 FALLING, FALLING_SHARE = 0.7, 0.7
 """In m/s, or as a share of the fastest descent if that is less."""
@@ -29,14 +32,19 @@ FALLING, FALLING_SHARE = 0.7, 0.7
 def descend(now: Situation) -> Setpoint:
     """To the spot, above the platform's height, and then down."""
     speed = now.avoidance.speed_to_spot if now.avoidance else now.settings.search.speed
-    setpoint = cruise(now, velocity_toward(now.site.spot - now.position, speed), now.altitude)
-    slow_below = _ground_may_be_from(now)
+    slow_below, share = _ground_may_be_from(now), _share_off_spot(now)
     climb_rate = -(DESCENT_IN_WIND if _windy(now) else DESCENT) - max(0.0, now.altitude - slow_below)
-    if share := _share_off_spot(now):
+    if share:
         floor = max(
             min(slow_below, now.plan.altitude), SLOW_BELOW, now.settings.search.pad_height + OVER_PLATFORM
         )
         climb_rate = max(climb_rate, CLIMB_GAIN * (share * floor - now.altitude))
+    if now.altitude < slow_below:
+        speed = speed if share else min(speed, CREEP)
+        if not safety.battery_critical(now):
+            skid = abs(horizontal(now.vehicle.velocity)) - SKIDDING
+            climb_rate = max(climb_rate, min(0.0, SKID_GAIN * skid))
+    setpoint = cruise(now, velocity_toward(now.site.spot - now.position, speed), now.altitude)
     return replace(setpoint, climb_rate=climb_rate, yaw_rate=0.0)
 
 
