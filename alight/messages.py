@@ -195,6 +195,20 @@ class Command:
 
 
 @dataclass(frozen=True, slots=True)
+class Rendezvous:
+    """The contact that a descent is heading for."""
+
+    time_to_go: float
+    offset: complex
+    """From the vehicle's origin to the landing point."""
+    velocity: complex
+    acceleration: complex
+    """Both of the landing point."""
+    push: complex
+    """Of the air on the vehicle."""
+
+
+@dataclass(frozen=True, slots=True)
 class Setpoint:
     """The motion that a mode wants, before braking, the fence and the velocity loop."""
 
@@ -203,6 +217,8 @@ class Setpoint:
     """Feed-forward. None hands the bare velocity to the vehicle's own loop, as the baselines do."""
     climb_rate: float = 0.0
     yaw_rate: float = 0.0
+    rendezvous: Rendezvous | None = None
+    """Once it is near, it is steered for in place of `velocity`."""
 
 
 @dataclass(frozen=True, slots=True)

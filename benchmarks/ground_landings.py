@@ -1,4 +1,4 @@
-"""Landings on the ground in gusty wind, as after a failsafe, without images."""
+"""Landings on the ground in gusty wind, forced by a low battery, without images."""
 
 import argparse
 
@@ -13,7 +13,8 @@ WINDS = (10, 13, 16)
 MOTOR_STOPS = ("forced", "autopilot")
 GIVES_UP_AT_ONCE = {
     "sim.render": False,
-    "search.timeout": 0.1,
+    "safety.low_battery": 0.5,
+    "sim.battery.charge": 0.503,
     "search.altitude": 1.3,
     "sim.platform.lead": 500,
 }

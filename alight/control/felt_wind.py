@@ -7,6 +7,7 @@ STEADY_TIME = 0.6
 GUSTINESS_TIME = 4.0
 GUST_FACTOR = 9.0
 """From the RMS flutter about the steady push, to the margin that keeps a vehicle upright once it is down."""
+LEAST_GUSTINESS = 0.01
 
 
 class FeltWind:
@@ -20,6 +21,11 @@ class FeltWind:
         self.steady += (push - self.steady) * -math.expm1(-dt / STEADY_TIME)
         flutter_squared = abs(self._present - self.steady) ** 2
         self._flutter_squared += (flutter_squared - self._flutter_squared) * -math.expm1(-dt / GUSTINESS_TIME)
+
+    def gustiness(self, noise: float) -> float:
+        """How fast the push's variance grows: the random walk that, beside that white noise, flutters so."""
+        response = (STEADY_TIME - PRESENT_TIME) ** 2 / (STEADY_TIME + PRESENT_TIME)
+        return max(LEAST_GUSTINESS, self._flutter_squared / response - noise / (STEADY_TIME * PRESENT_TIME))
 
     @property
     def likely_peak(self) -> float:

@@ -3,13 +3,12 @@
 import math
 from bisect import bisect_right
 
+from alight.control.tilt_fit import TiltFit
 from alight.control.tuning import response_lag
-from alight.frames import GRAVITY, shorten
-from alight.messages import Capabilities, Command
+from alight.frames import GRAVITY, horizontal, shorten
+from alight.messages import Capabilities, Command, Telemetry
 
 KEPT_COMMANDS = 100
-DEAD_SHARE = 0.4
-"""An attitude loop is of second order and starts slowly, so this share of its lag is taken as delay."""
 SHORTFALL_TIME_IN_LAGS = 6.0
 LARGEST_SHORTFALL = 0.5
 """As a share of the greatest horizontal thrust. Any more comes from a limit on tilt, as at take-off."""
@@ -27,12 +26,12 @@ class NominalResponse:
     """Each command takes effect after a delay, and then through a first-order lag."""
 
     def __init__(self, capabilities: Capabilities) -> None:
-        self.delay = capabilities.command_delay + DEAD_SHARE * capabilities.tilt_lag
+        self.fit = TiltFit(capabilities)
+        self._climb_delay = self.fit.delay
         self.thrust = 0j
         """The horizontal acceleration of thrust at the moment when the next command takes effect."""
         self.shortfall = 0j
         """How much less than it is asked for the vehicle gives: its trim, and its own loop's integral."""
-        self._lag = (1 - DEAD_SHARE) * capabilities.tilt_lag
         self._shortfall_time = SHORTFALL_TIME_IN_LAGS * response_lag(capabilities)
         self._largest_shortfall = LARGEST_SHORTFALL * GRAVITY * math.tan(capabilities.max_tilt)
         self._times = [-math.inf]
@@ -41,10 +40,10 @@ class NominalResponse:
         self._climb_rates = [0.0]
 
     def record(self, time: float, asked: complex, climb_rate: float, dt: float) -> None:
-        start = time + self.delay
-        impulse = self.impulse_at(start)
-        change = (asked - self.shortfall - self.thrust) * -math.expm1(-dt / self._lag)
-        self._times.append(start)
+        self.fit.record(time, asked, dt)
+        impulse = self._impulse_of(time)
+        change = (asked - self.shortfall - self.thrust) * -math.expm1(-dt / self.fit.lag)
+        self._times.append(time)
         self._impulses.append(impulse)
         self._thrusts.append(self.thrust + change / 2)
         self._climb_rates.append(climb_rate)
@@ -62,11 +61,19 @@ class NominalResponse:
 
     def impulse_at(self, time: float) -> complex:
         """The velocity that thrust alone has added by `time`."""
-        index = bisect_right(self._times, time) - 1
-        return self._impulses[index] + self._thrusts[index] * (time - self._times[index]) if index else 0j
+        return self._impulse_of(time - self.fit.delay)
+
+    def velocity_at(self, time: float, sample: Telemetry, push: complex) -> complex:
+        """The sample's, carried forward under thrust and a steady push of the air."""
+        thrust = self.impulse_at(time) - self.impulse_at(sample.time)
+        return horizontal(sample.velocity) + thrust + push * (time - sample.time)
 
     def thrust_at(self, time: float) -> complex:
-        return self._thrusts[bisect_right(self._times, time) - 1]
+        return self._thrusts[bisect_right(self._times, time - self.fit.delay) - 1]
 
     def climb_rate_at(self, time: float) -> float:
-        return self._climb_rates[bisect_right(self._times, time) - 1]
+        return self._climb_rates[bisect_right(self._times, time - self._climb_delay) - 1]
+
+    def _impulse_of(self, sent_by: float) -> complex:
+        index = bisect_right(self._times, sent_by) - 1
+        return self._impulses[index] + self._thrusts[index] * (sent_by - self._times[index]) if index else 0j

@@ -25,6 +25,8 @@ class Chase:
     """The steady horizontal acceleration of thrust that holds the vehicle against drag."""
     view: View
     dt: float
+    push: complex | None = None
+    """The air's present horizontal acceleration of the vehicle, while sightings keep it sharp."""
 
 
 class Slot:

@@ -4,6 +4,7 @@ import math
 
 from alight.configs.settings import Settings
 from alight.control.disturbance import Disturbance
+from alight.control.homing import Homing
 from alight.control.pid import Pid
 from alight.control.response import NominalResponse, asked_acceleration
 from alight.control.tuning import velocity_gains
@@ -23,6 +24,7 @@ class VelocityLoop:
     def __init__(self, settings: Settings, capabilities: Capabilities) -> None:
         self.response = NominalResponse(capabilities)
         self.disturbance = Disturbance(settings, capabilities, self.response)
+        self.homing = Homing(settings.vehicle.gear_height, self.response)
         self.saturated = False
         self._capabilities = capabilities
         self.most_thrust = GRAVITY * math.tan(capabilities.max_tilt)
@@ -38,10 +40,12 @@ class VelocityLoop:
             return Command(_pair(setpoint.velocity), None, climb_rate, setpoint.yaw_rate)
 
         # More thrust for a climb also pushes harder along the tilt.
-        wanted = self._thrust(setpoint, sample, time, dt) / (1 + self._lift(climb_rate, sample) / GRAVITY)
+        boost = 1 + self._lift(climb_rate, sample) / GRAVITY
+        wanted = self._thrust(setpoint, sample, time, dt) / boost
         self.saturated = abs(wanted) > self.most_thrust
-        urge = (1 + self._lead) * (1 - calm)
-        thrust = shorten(self.response.thrust + urge * (wanted - self.response.thrust), self.most_thrust)
+        change = (1 + self._lead) * (1 - calm) * (wanted - self.response.thrust)
+        change = self.homing.revise(change, setpoint.rendezvous, sample, time, boost)
+        thrust = shorten(self.response.thrust + change, self.most_thrust)
         asked = thrust + self.response.shortfall
         if takes == "tilt":
             return Command(None, _pair(asked), climb_rate, setpoint.yaw_rate)
@@ -74,12 +78,11 @@ class VelocityLoop:
         return horizontal(self.disturbance.total) - self._pid.integral
 
     def velocity_at(self, time: float, sample: Telemetry) -> complex:
-        thrust = self.response.impulse_at(time) - self.response.impulse_at(sample.time)
-        return horizontal(sample.velocity) + thrust + self._push * (time - sample.time)
+        return self.response.velocity_at(time, sample, self._push)
 
     def _thrust(self, setpoint: Setpoint, sample: Telemetry, time: float, dt: float) -> complex:
         """A command acts only after its delay, so it is worked out for the state at that time."""
-        feed_forward, delay = setpoint.acceleration or 0j, self.response.delay
+        feed_forward, delay = setpoint.acceleration or 0j, self.response.fit.delay
         error = setpoint.velocity + feed_forward * delay - self.velocity_at(time + delay, sample)
         integrates = not (self.disturbance.observer or self.saturated)
         correction = self._pid.update(

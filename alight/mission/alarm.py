@@ -4,11 +4,16 @@ A needless go-around costs seconds and a late one the vehicle, so it starts out 
 then never land, so each alarm that the deck does not bear out makes it less so.
 """
 
+import math
+
 from alight.frames import horizontal
 from alight.messages import PadEstimate
 
-FIRST_THRESHOLD, HIGHEST_THRESHOLD = 0.22, 0.9
+FIRST_THRESHOLD, HIGHEST_THRESHOLD = 0.12, 0.9
 CHECKED_AFTER = 0.6
+SWERVE = 1.2
+"""m/s². A change of acceleration this large is a manoeuvre more likely than not."""
+USUAL_TIME = 0.3
 STALE = 0.3
 REAL_CHANGE = 0.25
 """m/s by which a real manoeuvre has changed the deck's velocity by then."""
@@ -19,25 +24,33 @@ MARGIN = 0.3
 class ManoeuvreAlarm:
     def __init__(self) -> None:
         self.raised = False
+        self.swerving = False
+        """The deck's acceleration has just changed, however dull the alarm has grown."""
         self._threshold = FIRST_THRESHOLD
         self._peak = 0.0
+        self._time = -math.inf
         self._suspected: tuple[float, complex] | None = None
         """When the last alarm is to be checked, and the deck's velocity by then if it was false."""
-        self._steady_acceleration = 0j
+        self._usual_acceleration = 0j
 
     def watch(self, pad: PadEstimate, time: float, near: bool) -> None:
         """Alarms from afar teach nothing, since the picture is noisier there."""
-        was_raised, self.raised = self.raised, pad.manoeuvring > self._threshold
+        dt, self._time = time - self._time, time
+        change = horizontal(pad.acceleration) - self._usual_acceleration
+        self._usual_acceleration += change * -math.expm1(-dt / USUAL_TIME)
+        # A turn shows in the pad's yaw, and so in its acceleration, without surprising the track.
+        swerve = -math.expm1(-(abs(change / SWERVE) ** 2)) if dt < STALE else 0.0
+        self.swerving = abs(change) > SWERVE / 2 and dt < STALE
+        suspicion = max(pad.manoeuvring, swerve)
+        was_raised, self.raised = self.raised, suspicion > self._threshold
         velocity = horizontal(pad.velocity)
         if self._suspected:
             due, unchanged = self._suspected
-            self._peak = max(self._peak, pad.manoeuvring)
+            self._peak = max(self._peak, suspicion)
             if time >= due:
                 self._suspected = None
                 if abs(velocity - unchanged) < REAL_CHANGE and time - due + pad.unseen_for < STALE:
                     self._threshold = min(self._peak + MARGIN * (1 - self._peak), HIGHEST_THRESHOLD)
-        elif not self.raised:
-            self._steady_acceleration = horizontal(pad.acceleration)
-        elif near and not was_raised:
-            self._peak = pad.manoeuvring
-            self._suspected = (time + CHECKED_AFTER, velocity + self._steady_acceleration * CHECKED_AFTER)
+        elif near and self.raised and not was_raised:
+            self._peak = suspicion
+            self._suspected = (time + CHECKED_AFTER, velocity + self._usual_acceleration * CHECKED_AFTER)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from alight.configs.settings import Settings
 from alight.frames import shorten
-from alight.messages import Capabilities, Command, Decision, Observation, Outcome, Transition
+from alight.messages import Capabilities, Command, Decision, Observation, Outcome, Setpoint, Transition
 from alight.mission import link
 from alight.mission.gate import gated
 from alight.mission.machine import MissionMachine
@@ -80,7 +80,8 @@ class Autopilot:
     def _command(self, intent: Intent) -> Command:
         now, setpoint = self.situation, intent.setpoint
         if abs(setpoint.velocity) > now.max_speed:
-            setpoint = replace(setpoint, velocity=shorten(setpoint.velocity, now.max_speed), acceleration=0j)
+            velocity = shorten(setpoint.velocity, now.max_speed)
+            setpoint = Setpoint(velocity, 0j, setpoint.climb_rate, setpoint.yaw_rate)
         if not math.isfinite(abs(setpoint.velocity) + abs(setpoint.acceleration or 0) + setpoint.climb_rate):
             raise ArithmeticError("a setpoint was not finite")
         if now.avoidance:

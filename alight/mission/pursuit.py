@@ -72,7 +72,9 @@ class Pursuit:
         now = self.now
         declined = safety.landing_wanted(now) and safety.objection_to_deck(now)
         now.declined_for = now.declined_for + now.dt if declined else 0.0
-        return self._guidance.steer(now.chase(hold_height))
+        setpoint = self._guidance.steer(now.chase(hold_height))
+        # Chasing a manoeuvre in the last moments would only swing the feet the wrong way.
+        return replace(setpoint, rendezvous=None) if now.alarm.raised else setpoint
 
     def _deck_climb_rate(self) -> float:
         pad = self.now.pad

@@ -10,8 +10,14 @@ AT_REST = 0.3
 RETURN_ALLOWANCE = 30.0
 
 
+def nowhere_to_land(now: Situation) -> bool:
+    """Over water; or in a gale, for as long as nothing presses it to come down."""
+    pressed = safety.battery_low(now) or safety.aborted(now) or now.fault
+    return not now.settings.safety.ground_landable or (now.gale.forbids_ground and not pressed)
+
+
 def may_land_elsewhere(now: Situation) -> bool:
-    return now.settings.safety.ground_landable and landing.clear_of_deck(now)
+    return not nowhere_to_land(now) and landing.clear_of_deck(now)
 
 
 def may_return(now: Situation) -> bool:

@@ -2,9 +2,6 @@
 
 import math
 
-SUDDEN_CHANGE = 0.6
-"""m/s², away from the acceleration of the last `USUAL_TIME`."""
-USUAL_TIME = 0.3
 SAME_MANOEUVRE = 1.2
 """Changes within this many seconds are one manoeuvre. A new track takes as long to settle."""
 LONGEST_HOLD = 3.0
@@ -17,15 +14,12 @@ class Rhythm:
 
     def __init__(self) -> None:
         self._watched = self._last = 0.0
-        self._usual = 0j
         self._hold = 0.0
         """Between the last two manoeuvres."""
 
-    def watch(self, acceleration: complex, dt: float) -> None:
+    def watch(self, swerving: bool, dt: float) -> None:
         self._watched += dt
-        change = acceleration - self._usual
-        self._usual += change * dt / USUAL_TIME
-        if abs(change) > SUDDEN_CHANGE and self._watched - self._last > SAME_MANOEUVRE:
+        if swerving and self._watched - self._last > SAME_MANOEUVRE:
             self._hold = self._watched - self._last if self._last else 0.0
             self._last = self._watched
 

@@ -43,7 +43,7 @@ Condition = Callable[[Situation], bool | str]
 
 SHARE_OF_SEARCH_HEIGHT = 0.85
 LONGEST_ON_DECK = 8.0
-LONGEST_HOLD, LONGEST_HOLD_OVER_WATER = 10.0, 300.0
+LONGEST_HOLD, LONGEST_WAIT_FOR_PILOT = 10.0, 300.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,13 +105,13 @@ def waited_on_deck(now: Situation) -> bool:
 
 
 def left_to_pilot(now: Situation) -> bool:
-    return not now.settings.safety.ground_landable and (
-        safety.aborted_twice(now) or now.in_mode_for > LONGEST_HOLD_OVER_WATER
+    return retreat.nowhere_to_land(now) and (
+        safety.aborted_twice(now) or now.in_mode_for > LONGEST_WAIT_FOR_PILOT
     )
 
 
 def hold_overdue(now: Situation) -> bool:
-    return now.settings.safety.ground_landable and now.in_mode_for > LONGEST_HOLD
+    return not retreat.nowhere_to_land(now) and now.in_mode_for > LONGEST_HOLD
 
 
 ON_PAD, ELSEWHERE = Outcome.LANDED_ON_PAD, Outcome.LANDED_ELSEWHERE

@@ -1,7 +1,7 @@
 """The conditions that end a mission, or take the vehicle out of the autopilot's hands."""
 
 from alight.control.tuning import response_lag
-from alight.frames import GRAVITY, horizontal
+from alight.frames import horizontal
 from alight.messages import SCRIPT_COMPLETE, Authority, Order
 from alight.mission.situation import Situation
 from alight.mission.states import FINAL, GO_AROUND, LAND, TAKEOFF, TRACK
@@ -70,12 +70,6 @@ def landing_wanted(now: Situation) -> bool:
     return now.settings.landing.enabled or now.orders[Order.LAND] > 0 or last_chance(now)
 
 
-def too_gusty(now: Situation) -> bool:
-    """To touch down now, for a vehicle whose feet stand as far apart as this one's."""
-    toppling_push = GRAVITY * now.foot_reach / max(now.settings.vehicle.gear_height, now.foot_reach)
-    return now.loop.disturbance.wind.likely_peak > toppling_push
-
-
 def objection_to_deck(now: Situation) -> str:
     """Why the vehicle should not land on the deck that it is following, if there is a reason."""
     if not now.pad or last_chance(now):
@@ -92,7 +86,7 @@ def objection_to_deck(now: Situation) -> str:
         return f"the deck moves at {speed:.1f} m/s, and landings are safe only up to {FASTEST_DECK:g} m/s"
     if abs(now.loop.disturbance.lean) > MOST_LEAN * now.loop.most_thrust:
         return "holding station against the air leaves no tilt to spare for a landing"
-    if too_gusty(now):
+    if now.gale.forbids_deck:
         return "the gusts could blow the vehicle over once it is down"
     if now.capabilities.telemetry_period > 1 / SLOWEST_TELEMETRY and not now.capabilities.camera_levelled:
         return f"a camera fixed to the body needs telemetry at {SLOWEST_TELEMETRY} Hz or more"
@@ -119,7 +113,7 @@ def reason_to_give_up(now: Situation) -> str:
         return "the search ended without a pad to land on"
     if now.entries[GO_AROUND] > landing.attempts:
         return f"the landing was broken off more than {landing.attempts} times (landing.attempts)"
-    patience = WAIT_FOR_LULL if too_gusty(now) else DECLINE_AFTER
+    patience = WAIT_FOR_LULL if now.gale.forbids_deck else DECLINE_AFTER
     if now.declined_for > patience and (objection := objection_to_deck(now)):
         return objection
     if spent[TRACK] + spent[LAND] > landing.timeout and now.mode != FINAL:

@@ -22,6 +22,7 @@ from alight.mission.alarm import ManoeuvreAlarm
 from alight.mission.avoidance.avoidance import Avoidance
 from alight.mission.contact import ContactSense
 from alight.mission.fence import Fence
+from alight.mission.gale import Gale
 from alight.mission.ground_sense import GroundSense
 from alight.mission.landing_site import LandingSite
 from alight.mission.lookout import Lookout
@@ -60,6 +61,7 @@ class Situation:
         self.odometry = Odometry(capabilities.camera_levelled)
         self.estimator = PadEstimator(settings.camera, self.odometry, capabilities.telemetry_period)
         self.loop = VelocityLoop(settings, capabilities)
+        self.gale = Gale(self.loop.disturbance.wind, self.foot_reach, settings.vehicle.gear_height)
         self.contact = ContactSense(capabilities.climb_lag)
         self.ground = GroundSense(capabilities)
         self.rhythm = Rhythm()
@@ -152,14 +154,17 @@ class Situation:
         if observation.sighting and not self.blind:
             self.video_seen = True
             self.estimator.add(observation.sighting)
+        self.gale.watch(self.dt)
         self._locate_pad()
         if self.avoidance:
             self.avoidance.sense(observation)
 
     def chase(self, hold_height: float | None) -> Chase:
         assert self.pad
-        lean = self.loop.disturbance.lean
-        return Chase(self.vehicle, self.pad, self.offset, self.height, hold_height, lean, self.view, self.dt)
+        lean, push = self.loop.disturbance.lean, self.estimator.push(self.time)
+        return Chase(
+            self.vehicle, self.pad, self.offset, self.height, hold_height, lean, self.view, self.dt, push
+        )
 
     def _feel(self, sample: Telemetry) -> None:
         self.telemetry = sample
@@ -174,16 +179,14 @@ class Situation:
         )
         vision_lost = self.pad is not None and self.pad.unseen_for > SIGHT_FOR_LEARNING
         may_learn = not (vision_lost or self.loop.saturated)
-        self.loop.disturbance.update(sample, regime, self.in_free_flight, may_learn)
+        if reading := self.loop.disturbance.update(sample, regime, self.in_free_flight, may_learn):
+            self.estimator.feel(reading)
 
     def _locate_pad(self) -> None:
         self.pad = None if self.blind else self.estimator.estimate(self.time)
         if not self.pad:
             self.height = math.inf
             return
-        if self.pad.unseen_for < SIGHT_FOR_LEARNING:
-            self.last_known_pad, self.pad_seen_at = self.pad, self.time
-            self.rhythm.watch(horizontal(self.pad.acceleration), self.dt)
         gear, reach = self.settings.vehicle.gear_height, self.foot_reach
         # Here the steady lean stands in for the attitude, since the feet swing against every correction.
         lean = self.loop.disturbance.lean + horizontal(self.pad.acceleration)
@@ -193,3 +196,6 @@ class Situation:
         forward, left, up = rotate(conjugate(self.vehicle.world_from_body), UP)
         self.height = self.altitude - self.pad.position[2] - gear * up - reach * (abs(forward) + abs(left))
         self.alarm.watch(self.pad, self.time, near=self.height < NEAR_DECK)
+        if self.pad.unseen_for < SIGHT_FOR_LEARNING:
+            self.last_known_pad, self.pad_seen_at = self.pad, self.time
+            self.rhythm.watch(self.alarm.swerving, self.dt)

@@ -153,6 +153,8 @@ def _errors_at_contact(now: Situation) -> tuple[float, float]:
     """Miss and slip, looking only as far ahead as the vehicle can no longer change them."""
     if not now.pad:
         return math.inf, math.inf
+    if expected := now.loop.homing.errors_at_contact:
+        return expected
     drift = horizontal(now.pad.velocity) - horizontal(now.vehicle.velocity)
     gaining = horizontal(now.pad.acceleration) - now.loop.acceleration
     return abs(now.offset + drift * REACTION_TIME), abs(drift + gaining * REACTION_TIME)

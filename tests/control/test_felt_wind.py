@@ -1,4 +1,5 @@
 import math
+from random import Random
 
 import pytest
 
@@ -23,3 +24,17 @@ def test_a_push_that_swings_round_is_allowed_the_margin_that_its_two_filters_giv
     present, steady = (1 / (1 + 1j * rate * time) for time in (PRESENT_TIME, STEADY_TIME))
     wind = felt(lambda time: complex(math.cos(rate * time), math.sin(rate * time)))
     assert wind.likely_peak == pytest.approx(abs(present) + GUST_FACTOR * abs(present - steady), rel=0.01)
+
+
+@pytest.mark.parametrize("gustiness", [0.05, 0.5])
+def test_it_tells_a_random_walk_from_the_noise_on_it(gustiness):
+    random, wind, push, found, dt, noise = Random(0), FeltWind(), 0j, [], 0.01, 0.002
+
+    def draw(variance):
+        return complex(random.gauss(0, variance**0.5), random.gauss(0, variance**0.5))
+
+    for _ in range(30_000):
+        push += draw(gustiness * dt)
+        wind.feel(push + draw(noise / dt), dt)
+        found.append(wind.gustiness(noise))
+    assert sum(found) / len(found) == pytest.approx(gustiness, rel=0.15)

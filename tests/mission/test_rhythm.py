@@ -2,13 +2,18 @@ import math
 
 import pytest
 
+from alight.frames import ZERO, spatial
+from alight.messages import PadEstimate
+from alight.mission.alarm import ManoeuvreAlarm
 from alight.mission.rhythm import Rhythm
 
 
 def watched(acceleration_at, seconds):
-    rhythm = Rhythm()
+    alarm, rhythm = ManoeuvreAlarm(), Rhythm()
     for tick in range(round(seconds * 50)):
-        rhythm.watch(acceleration_at(tick / 50), 0.02)
+        pad = PadEstimate(ZERO, ZERO, spatial(acceleration_at(tick / 50)), 0, 0, 0.01, 0.01, 0)
+        alarm.watch(pad, tick / 50, near=False)
+        rhythm.watch(alarm.swerving, 0.02)
     return rhythm
 
 

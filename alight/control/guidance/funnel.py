@@ -11,7 +11,7 @@ from alight.configs.settings import Settings
 from alight.control.slots import Chase, Guidance
 from alight.control.tuning import position_gain, response_lag, velocity_gains
 from alight.frames import GRAVITY, clip, direction, horizontal, shorten, wrap_angle
-from alight.messages import Capabilities, Setpoint
+from alight.messages import Capabilities, Rendezvous, Setpoint
 
 FUNNEL_THROAT = 0.3
 """The funnel's radius at the deck, as a share of `landing.max_miss`."""
@@ -28,6 +28,7 @@ FLARE = 1.3
 FLARE_HEIGHT = 0.15
 CLIMB_RATE_CHANGE = 5.0
 """m/s². A tilted vehicle turns any sudden change of thrust into a sideways kick."""
+SLOWEST_SINK = 0.15
 UNSEEN_PAUSE = 0.25
 PICTURE_USED = 0.9
 LEAST_AUTHORITY = 1.8
@@ -78,6 +79,23 @@ class FunnelGuidance(Guidance):
             acceleration,
             self._follow_heave(chase, climb_rate),
             yaw_rate,
+            self._rendezvous(chase),
+        )
+
+    def _rendezvous(self, chase: Chase) -> Rendezvous | None:
+        """None where the last centimetres, or the tilt, are not alight's to fly."""
+        steerable = self.capabilities.takes != "velocity" and not self.capabilities.lands_itself
+        if chase.hold_height is not None or chase.push is None or not steerable:
+            return None
+        vehicle, pad = chase.vehicle, chase.pad
+        sink = max(pad.velocity[2] - vehicle.velocity[2], SLOWEST_SINK)
+        mean_sink = (sink + min(sink, self.settings.landing.touchdown_speed)) / 2
+        return Rendezvous(
+            max(chase.height, 0.0) / mean_sink,
+            horizontal(pad.position) - horizontal(vehicle.position),
+            horizontal(pad.velocity),
+            horizontal(pad.acceleration),
+            chase.push,
         )
 
     def _glide_slope(self, chase: Chase) -> complex:

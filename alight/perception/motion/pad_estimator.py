@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from alight.configs.settings import CameraSettings
+from alight.control.air_force import AirReading
 from alight.frames import (
     ZERO,
     Pose,
@@ -22,7 +23,7 @@ from alight.frames import (
 )
 from alight.messages import Hint, PadEstimate, PadFix, Sighting
 from alight.perception.motion.frame_clock import FrameClock
-from alight.perception.motion.odometry import Odometry
+from alight.perception.motion.odometry import HISTORY, Odometry
 from alight.perception.motion.pad_track import Measurement, PadTrack
 from alight.perception.motion.video_delay import Glimpse, VideoDelay
 
@@ -66,6 +67,7 @@ class PadEstimator:
         self._telemetry_period = telemetry_period
         self._clock = FrameClock()
         self._fixes: deque[_Fix] = deque()
+        self._readings: deque[AirReading] = deque()
         self._track: PadTrack | None = None
         self._fitted_for = (self.delay.seconds, odometry.resets)
         self._accepted_at = self._decoded_at = self._refined_at = -math.inf
@@ -73,6 +75,11 @@ class PadEstimator:
     @property
     def delay_settled(self) -> bool:
         return self.delay.sigma < SETTLED_DELAY_SIGMA
+
+    def feel(self, reading: AirReading) -> None:
+        self._readings.append(reading)
+        while reading.end - self._readings[0].end > HISTORY:
+            self._readings.popleft()
 
     def add(self, sighting: Sighting) -> None:
         arrival_time = self._clock.steady_time(sighting.frame, sighting.arrival_time)
@@ -99,11 +106,14 @@ class PadEstimator:
             return None
         return self._track.estimate(time, max(0.0, time - self._accepted_at))
 
+    def push(self, time: float) -> complex | None:
+        return self._track.push(time) if self._track else None
+
     def hint(self, time: float) -> Hint | None:
         if not self._track:
             return None
         capture_time = time + NEXT_FRAME_IN - self.delay.seconds
-        pad, last_rotation = self._track.estimate(capture_time, 0.0), self._track.latest.world_from_pad
+        pad, last_rotation = self._track.expected(capture_time), self._track.latest.world_from_pad
         turned = multiply(from_euler(0.0, 0.0, pad.yaw - yaw_of(last_rotation)), last_rotation)
         world_from_camera = self._odometry.mount_at(capture_time) @ self._body_from_camera
         spread = math.hypot(pad.position_sigma, self._track.latest.level_sigma)
@@ -118,9 +128,8 @@ class PadEstimator:
                 return
             velocity = horizontal(self._odometry.state(measurement.time).velocity)
             discord = track.discord if track else 0.0
-            self._track = PadTrack(
-                measurement, velocity, max(discord, RESTART_DISCORD) if trusted else discord
-            )
+            discord = max(discord, RESTART_DISCORD) if trusted else discord
+            self._track = PadTrack(measurement, velocity, discord, self._readings)
         self._accepted_at = fix.arrival_time
         if fix.seen.decoded:
             self._decoded_at = fix.arrival_time
@@ -180,6 +189,8 @@ class PadEstimator:
         delay, resets = self._fitted_for
         if abs(self.delay.seconds - delay) < REFIT_AT and resets == self._odometry.resets:
             return False
+        if resets != self._odometry.resets:
+            self._readings.clear()
         self._fitted_for = (self.delay.seconds, self._odometry.resets)
         if self._track:
             self._track = None

@@ -5,15 +5,16 @@ so the yaw rate steers the horizontal filter.
 """
 
 import math
+from collections.abc import Reversible
+from copy import copy
 from dataclasses import dataclass
 
+from alight.control.air_force import AirReading
 from alight.frames import Quaternion, Vec3, direction, horizontal, spatial, wrap_angle, yaw_of
 from alight.messages import PadEstimate
 from alight.perception.motion.kinematic_filter import KinematicFilter, Wander
+from alight.perception.motion.level_filter import ODOMETRY_WANDER, PUSH, VELOCITY, LevelFilter
 
-ODOMETRY_WANDER = 0.003
-"""Drift in the vehicle's own velocity looks like motion of the pad."""
-GROUND_CALM, GROUND_AGILE = Wander(ODOMETRY_WANDER, 0.0015), Wander(ODOMETRY_WANDER, 2.0)
 HEAVE_CALM, HEAVE_AGILE = Wander(ODOMETRY_WANDER, 0.005), Wander(ODOMETRY_WANDER, 1.0)
 SWERVE_CALM, SWERVE_AGILE = 0.002, 30.0
 """How fast the variance of sideways acceleration grows."""
@@ -23,6 +24,7 @@ LONGEST_MANOEUVRE = 1.0
 """Seconds for which an acceleration is carried forward unseen."""
 LONGEST_HEAVE = 0.7
 """A heave comes back, so it is carried forward more briefly."""
+PUSH_LASTS = 0.25
 GATE_SIGMAS = 4.0
 HARDEST_SWERVE, HARDEST_HEAVE = 6.0, 2.0
 NOTICING_TIME = 0.06
@@ -53,32 +55,35 @@ class Measurement:
 
 
 class PadTrack:
-    def __init__(self, first: Measurement, vehicle_velocity: complex, discord: float) -> None:
+    def __init__(
+        self, first: Measurement, vehicle_velocity: complex, discord: float, readings: Reversible[AirReading]
+    ) -> None:
+        self._readings = readings
         self.latest = first
         self.count = 1
         self.discord = discord
         self._roughness = 1.0
         """How much noisier than they claim the measurements are, as a ratio of variances."""
         self._surprise = 0j
-        self._ground = KinematicFilter(
-            horizontal(first.position), vehicle_velocity, (first.level_sigma, 3.0, 0.4), fade_time=4.0
-        )
-        self._heave = KinematicFilter(first.position[2], 0.0, (first.height_sigma, 0.3, 0.2), fade_time=1.0)
+        self._level = LevelFilter(first.time, horizontal(first.position), first.level_sigma, vehicle_velocity)
+        self._level_since = copy(self._level)
+        """Carried on past the latest measurement, by the telemetry that has come since."""
+        self._heave = KinematicFilter(first.position[2], (first.height_sigma, 0.3, 0.2), fade_time=1.0)
         turn_sigma = 1.5 / max(abs(vehicle_velocity), 3.0)
         self._yaw = KinematicFilter(
-            yaw_of(first.world_from_pad), 0.0, (first.yaw_sigma, turn_sigma, 0.05), fade_time=0.5
+            yaw_of(first.world_from_pad), (first.yaw_sigma, turn_sigma, 0.05), fade_time=0.5
         )
 
     @property
     def velocity(self) -> Vec3:
-        return spatial(self._ground.velocity, self._heave.velocity)
+        return spatial(self._level.state[VELOCITY], self._heave.velocity)
 
     def consider(self, measurement: Measurement) -> bool:
         """Takes the measurement in, unless no motion that a platform can make leads to it."""
         dt = measurement.time - self.latest.time
         if dt <= 0:
             return False
-        expected = self.estimate(measurement.time, 0.0)
+        expected = self.expected(measurement.time)
         surprise = horizontal(measurement.position) - horizontal(expected.position)
         level = abs(surprise)
         height = abs(measurement.position[2] - expected.position[2])
@@ -112,7 +117,7 @@ class PadTrack:
     def _update(self, measurement: Measurement) -> None:
         dt = measurement.time - self.latest.time
         yaw_before = self._yaw.position
-        speed = max(abs(self._ground.velocity), 1.5)
+        speed = max(abs(self._level.state[VELOCITY]), 1.5)
         calm = SWERVE_CALM / speed**2
         agile = SWERVE_AGILE / speed**2 / (1 + (speed / NIMBLE_BELOW) ** 4)
         self._yaw.update(
@@ -121,47 +126,57 @@ class PadTrack:
             measurement.yaw_sigma**2,
             Wander(calm, calm),
             Wander(calm + agile, calm + agile),
-            1.0,
         )
-        self._ground.update(
-            dt,
+        self._level.update(
+            measurement.time,
             horizontal(measurement.position),
             measurement.level_sigma**2 * max(1.0, self._roughness),
-            GROUND_CALM,
-            GROUND_AGILE,
-            direction(self._yaw.velocity * dt / 2),
+            self._readings,
+            self._yaw.velocity,
         )
-        self._heave.update(
-            dt, measurement.position[2], measurement.height_sigma**2, HEAVE_CALM, HEAVE_AGILE, 1.0
-        )
+        self._level_since = copy(self._level)
+        self._heave.update(dt, measurement.position[2], measurement.height_sigma**2, HEAVE_CALM, HEAVE_AGILE)
         self.latest = measurement
         self.count += 1
 
+    def expected(self, time: float) -> PadEstimate:
+        """At the capture of a frame that is yet to come."""
+        return self._extrapolate(self._level, time, 0.0)
+
     def estimate(self, time: float, unseen_for: float) -> PadEstimate:
-        ground, heave, turn_rate = self._ground, self._heave, self._yaw.velocity
-        ahead = time - self.latest.time
-        pushed = min(ahead, LONGEST_MANOEUVRE)
+        self._level_since.follow(self._readings, self.latest.time + LONGEST_MANOEUVRE, self._yaw.velocity)
+        return self._extrapolate(self._level_since, time, unseen_for)
+
+    def push(self, time: float) -> complex | None:
+        level = self._level_since
+        return level.state[PUSH] if time - level.time < PUSH_LASTS and self._readings else None
+
+    def _extrapolate(self, level: LevelFilter, time: float, unseen_for: float) -> PadEstimate:
+        heave, turn_rate = self._heave, self._yaw.velocity
+        position, velocity, acceleration, _ = level.state
+        ahead, age = time - level.time, time - self.latest.time
+        pushed = ahead - max(0.0, age - LONGEST_MANOEUVRE)
         pushed_travel = pushed * (ahead - pushed / 2)
         half_angle = turn_rate * ahead / 2
         chord = direction(half_angle) * (math.sin(half_angle) / half_angle if half_angle else 1.0)
         turn = direction(2 * half_angle)
-        position = ground.position + (ground.velocity * ahead + ground.acceleration * pushed_travel) * chord
-        velocity = (ground.velocity + ground.acceleration * pushed) * turn
-        acceleration = 1j * turn_rate * velocity + (ground.acceleration * turn if ahead == pushed else 0)
-        lifted = min(ahead, LONGEST_HEAVE)
+        position += (velocity * ahead + acceleration * pushed_travel) * chord
+        velocity = (velocity + acceleration * pushed) * turn
+        acceleration = 1j * turn_rate * velocity + (acceleration * turn if ahead == pushed else 0)
+        lifted = min(age, LONGEST_HEAVE)
         rising = heave.velocity + heave.acceleration * lifted / 2
-        position_sigma, velocity_sigma = ground.sigmas(ahead)
+        position_sigma, velocity_sigma = self._level.sigmas(age)
         return PadEstimate(
             position=spatial(position, heave.position + rising * lifted),
             velocity=spatial(
-                velocity, heave.velocity + heave.acceleration * lifted if ahead == lifted else 0.0
+                velocity, heave.velocity + heave.acceleration * lifted if age == lifted else 0.0
             ),
-            acceleration=spatial(acceleration, heave.acceleration if ahead == lifted else 0.0),
-            yaw=wrap_angle(self._yaw.position + turn_rate * ahead),
+            acceleration=spatial(acceleration, heave.acceleration if age == lifted else 0.0),
+            yaw=wrap_angle(self._yaw.position + turn_rate * age),
             turn_rate=turn_rate,
             position_sigma=position_sigma,
             velocity_sigma=velocity_sigma,
             unseen_for=unseen_for,
             discord=self.discord,
-            manoeuvring=ground.agility,
+            manoeuvring=level.agility,
         )

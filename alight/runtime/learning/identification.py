@@ -6,7 +6,8 @@ from itertools import groupby
 import numpy as np
 
 from alight.configs.settings import ControlSettings, Settings
-from alight.control.disturbance import OBSERVERS, tilt_acceleration
+from alight.control.air_force import tilt_acceleration
+from alight.control.disturbance import OBSERVERS
 from alight.control.response import asked_acceleration
 from alight.control.rmlp.model import identify
 from alight.control.rmlp.velocity import Bench

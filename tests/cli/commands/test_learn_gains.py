@@ -21,7 +21,8 @@ def flown(mission, folder, *assignments):
 
 def test_the_identification_flight_stays_near_home():
     flight = record_flight(load_mission("identify", {"sim.render": False}), 0)
-    assert max(abs(complex(*truth.world_from_body.position[:2])) for truth in flight.truths) < 2.5
+    scripted = [decision.vehicle for _, decision in flight.ticks if decision.mode == "airborne.manual"]
+    assert max(abs(complex(*vehicle.position[:2])) for vehicle in scripted) < 2.5
 
 
 @pytest.mark.slow

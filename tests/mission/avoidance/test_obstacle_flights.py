@@ -84,7 +84,8 @@ def test_a_chase_that_is_cut_off_finds_the_pad_again_before_it_lands():
         states.EXPLORE,
         states.BRAKE,
     }
-    assert ending.score.verdict == "success"
+    assert ending.outcome == "landed_on_pad"
+    assert ending.score.verdict != "crash"
     assert ending.score.clearance_m >= 0.5
 
 

@@ -11,13 +11,13 @@ def test_with_one_model_it_is_the_textbook_kalman_filter():
     drift = [[dt**3 / 3, dt**2 / 2, 0], [dt**2 / 2, dt, 0], [0, 0, 0]]
     noise = wander.acceleration * np.array(jerk) + wander.velocity * np.array(drift)
     state, covariance = np.zeros(3), np.diag([0.1, 1.0, 0.5]) ** 2
-    ours = KinematicFilter(0.0, 0.0, (0.1, 1.0, 0.5), fade_time=1e12)
+    ours = KinematicFilter(0.0, (0.1, 1.0, 0.5), fade_time=1e12)
 
     for measured in np.sin(np.arange(1, 40) * dt) + np.random.default_rng(0).normal(0, 0.01, 39):
         state, covariance = transition @ state, transition @ covariance @ transition.T + noise
         gain = covariance[:, 0] / (covariance[0, 0] + variance)
         state, covariance = state + gain * (measured - state[0]), covariance - np.outer(gain, covariance[0])
-        ours.update(dt, float(measured), variance, wander, wander, 1.0)
+        ours.update(dt, float(measured), variance, wander, wander)
 
     assert (ours.position, ours.velocity, ours.acceleration) == pytest.approx(state)
     ahead = np.sqrt(np.diag(transition @ covariance @ transition.T))
@@ -27,10 +27,10 @@ def test_with_one_model_it_is_the_textbook_kalman_filter():
 def velocity_errors(calm, agile):
     """While cruising, and in the half second after a sudden 2 m/s²."""
     random, errors = np.random.default_rng(1), []
-    tracker = KinematicFilter(0.0, 0.0, (0.01, 1.0, 0.5), fade_time=1e12)
+    tracker = KinematicFilter(0.0, (0.01, 1.0, 0.5), fade_time=1e12)
     for time in np.arange(1, 316) / 30:
         pushed = max(0.0, time - 10)
-        tracker.update(1 / 30, float(pushed**2 + random.normal(0, 0.003)), 0.003**2, calm, agile, 1.0)
+        tracker.update(1 / 30, float(pushed**2 + random.normal(0, 0.003)), 0.003**2, calm, agile)
         errors.append(tracker.velocity - 2 * pushed)
     return np.std(errors[60:300]), np.max(np.abs(errors[300:]))
 
