@@ -9,6 +9,7 @@ from alight.messages import Observation, Setpoint
 from alight.mission.avoidance.detour import Detour
 from alight.mission.avoidance.gaze import Gaze
 from alight.mission.avoidance.governor import Governor, bearing_of, restrained
+from alight.mission.search import altitude_drift
 from alight.mission.states import (
     AIRBORNE,
     AVOID,
@@ -92,9 +93,10 @@ class Avoidance:
             return setpoint
         if self._gaze.fitted:
             setpoint = self._look_where_going(setpoint, course)
-        must_land = now.mode == LAND_HERE
+        must_land, asked_speed = now.mode == LAND_HERE, abs(setpoint.velocity)
         setpoint = governor.limit_level(setpoint, course, now.vehicle, now.dt, within(now.mode, TRACK, LAND))
-        self.stuck = must_land and (self.stuck or self.blind or governor.blocked is not None)
+        driven_back = abs(setpoint.velocity) > asked_speed + CREEP
+        self.stuck = must_land and (self.stuck or self.blind or driven_back or governor.blocked is not None)
         setpoint = governor.limit_climb(setpoint, now.vehicle, now.dt, must_land)
         if governor.hindered:
             self._hindered_at = now.time
@@ -104,8 +106,9 @@ class Avoidance:
     def _settling(self) -> bool:
         """About to meet the ground where it is. Backing away would have it land on the move."""
         now = self._now
-        low = now.altitude < SETTLES_BELOW and abs(now.site.spot - now.position) < SETTLES_WITHIN
-        return self.stuck and now.mode == LAND_HERE and low
+        low = now.altitude < SETTLES_BELOW + altitude_drift(now.time_spent[AIRBORNE])
+        over_spot = abs(now.site.spot - now.position) < SETTLES_WITHIN
+        return self.stuck and now.mode == LAND_HERE and low and over_spot
 
     def _look_where_going(self, setpoint: Setpoint, course: complex | None) -> Setpoint:
         now, gaze = self._now, self._gaze

@@ -1,14 +1,18 @@
 """Whole flights among obstacles, judged by the simulator's truth."""
 
+from dataclasses import replace
+
 import pytest
 
 from alight.configs.loading import load_mission
+from alight.frames import add, horizontal
 from alight.messages import Sticks
 from alight.mission import states
 from alight.mission.autopilot import Autopilot
 from alight.runtime.interruption import Interruption
 from alight.runtime.loop import run_flight
 from alight.runtime.simulated import SimulatedRig
+from tests.mission.flights import Flight
 
 ALL_WAYS = [{"direction": way} for way in ("forward", "up", "down")]
 PAD_BEYOND = {"sim.platform": {"lead": 22, "speed": 0}}
@@ -134,3 +138,20 @@ def test_neither_the_road_nor_the_pad_is_an_obstacle():
     ending, _ = fly({"rangefinders": ALL_WAYS, "sim.lidar.stuck_every": None}, "road")
     assert ending.score.verdict == "success"
     assert not {states.BRAKE, states.GO_AROUND} & set(ending.states)
+
+
+def test_about_to_meet_the_ground_it_does_not_back_away_from_an_echo():
+    def drifted(sample):
+        return replace(sample, position=add(sample.position, (0, 0, 0.025 * sample.time)))
+
+    def echo(flight, seen):
+        seen = replace(seen, telemetry=tuple(map(drifted, seen.telemetry)))
+        if flight.mode == states.LAND_HERE and flight.truth().world_from_body.position[2] < 0.45:
+            return replace(seen, ranges=tuple(replace(reading, distance=0.6) for reading in seen.ranges))
+        return seen
+
+    no_pad = {"sim.obstacles": [], "sim.platform.lead": 500, "search.timeout": 20}
+    flight = Flight("corridor", no_pad, echo)
+    descent = [truth for decision, truth in flight.ticks if decision.mode == states.LAND_HERE]
+    assert abs(horizontal(descent[-1].velocity)) < 0.2
+    assert flight.score.reason == "landed on the ground"
