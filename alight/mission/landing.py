@@ -37,13 +37,16 @@ def pad_leaves_fence(now: Situation) -> bool:
     return now.pad is not None and now.pad.velocity_sigma < KNOWN_VELOCITY and not now.fence.admits(now.pad)
 
 
+def sightings_agree(now: Situation) -> bool:
+    return now.pad is not None and now.pad.discord < TOO_MUCH_DISCORD / 2
+
+
 def cleared_to_land(now: Situation) -> bool:
     return (
         safety.landing_wanted(now)
         and pad_motion_known(now)
         and now.estimator.delay_settled
-        and now.pad is not None
-        and now.pad.discord < TOO_MUCH_DISCORD / 2
+        and sightings_agree(now)
         and safety.telemetry_flowing(now)
         and not safety.objection_to_deck(now)
     )

@@ -33,6 +33,9 @@ class Pursuit:
         now = self.now
         assert now.pad
         setpoint = self.steer(now.follow_height)
+        if not landing.sightings_agree(now):
+            # The height that it would sink by may be wrong.
+            setpoint = replace(setpoint, climb_rate=max(setpoint.climb_rate, 0.0))
         if now.pad.unseen_for > CLIMB_TO_REACQUIRE_AFTER:
             climb_rate = clip(now.plan.altitude - now.altitude, 0.0, REACQUIRE_RATE)
             setpoint = replace(setpoint, climb_rate=climb_rate)

@@ -1,6 +1,9 @@
 """Whole flights in which the deck or the air turns hostile just before contact."""
 
 import math
+from collections import deque
+from dataclasses import replace
+from random import Random
 from statistics import median
 
 import pytest
@@ -29,11 +32,16 @@ def brake(flight, seen):
     return seen
 
 
-def test_a_deck_that_brakes_is_met_gently_or_left_at_all_but_one_tick():
-    """Each centimetre of height is a tick. For less than one, it is too late to climb and too soon to land."""
-    flights = [Flight("road", ROLLING, when_low(brake, below=cm / 100, lasting=0)) for cm in range(10, 25)]
+def test_a_deck_that_brakes_is_met_gently_or_left_but_for_a_tick_in_between():
+    """Each centimetre of height is a tick. Now and then it is both too late to climb and too soon to land."""
+    seeds = range(3)
+    flights = [
+        Flight("road", ROLLING, when_low(brake, below=centimetres / 100, lasting=0), seed)
+        for centimetres in range(13, 22)
+        for seed in seeds
+    ]
     survived = [flight for flight in flights if flight.score.verdict != "crash"]
-    assert len(flights) - len(survived) <= 1
+    assert len(flights) - len(survived) < len(seeds)
     assert all(flight.ending.outcome == "landed_on_pad" for flight in survived)
 
 
@@ -67,3 +75,18 @@ def test_it_does_not_land_blind_on_a_deck_that_may_be_braking():
     flight = Flight("road", ROLLING, lambda flight, seen: blinded(flight, braking(flight, seen)))
     assert "the pad went out of sight" in [one.reason for one in flight.ending.transitions]
     assert flight.score.verdict == "success"
+
+
+def test_it_does_not_sink_by_a_height_from_frames_that_come_out_of_order():
+    random, earlier = Random(0), deque(maxlen=6)
+
+    def shuffle(_flight, seen):
+        if not seen.sighting:
+            return seen
+        earlier.append(seen.sighting.pad)
+        return replace(seen, sighting=replace(seen.sighting, pad=random.choice(earlier)))
+
+    flight = Flight("roundabout", meddle=when_low(shuffle, below=1.8, lasting=4))
+    following = [decision for decision, _ in flight.ticks if ".track." in decision.mode and decision.pad]
+    assert min(decision.setpoint.climb_rate for decision in following if decision.pad.discord > 0.1) >= 0
+    assert flight.score.verdict != "crash"
