@@ -3,12 +3,11 @@
 import math
 from bisect import bisect_right
 
-from alight.control.tilt_fit import TiltFit
+from alight.control.tilt_fit import KEPT_COMMANDS, TiltFit
 from alight.control.tuning import response_lag
 from alight.frames import GRAVITY, horizontal, shorten
 from alight.messages import Capabilities, Command, Telemetry
 
-KEPT_COMMANDS = 100
 SHORTFALL_TIME_IN_LAGS = 6.0
 LARGEST_SHORTFALL = 0.5
 """As a share of the greatest horizontal thrust. Any more comes from a limit on tilt, as at take-off."""

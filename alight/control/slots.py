@@ -26,7 +26,7 @@ class Chase:
     view: View
     dt: float
     push: complex | None = None
-    """The air's present horizontal acceleration of the vehicle, while sightings keep it sharp."""
+    """The air's present push on the vehicle, as the pad's track has it. None if that is stale."""
 
 
 class Slot:

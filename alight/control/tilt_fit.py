@@ -36,8 +36,8 @@ class TiltFit:
         self._tilts: list[tuple[float, complex]] = []
 
     def record(self, time: float, asked: complex, dt: float) -> None:
-        before = self._responses[-1][1]
-        self._responses.append((time + dt, asked + (before - asked) * np.exp(-dt / self._lags)))
+        until, before = self._responses[-1]
+        self._responses.append((max(time + dt, until), asked + (before - asked) * np.exp(-dt / self._lags)))
 
     def compare(self, time: float, tilt: complex) -> None:
         self._tilts.append((time, tilt))

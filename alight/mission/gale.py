@@ -9,16 +9,21 @@ MEMORY = 12.0
 TOO_OFTEN_FOR_DECK = 0.6
 TOO_OFTEN_FOR_GROUND = 0.05
 """Shares of the recent seconds. The ground's height is unknown, so no lull can be picked to meet it in."""
+SLOW = 3.0
+"""m/s over the ground. Any faster, much of the push is drag that a landing there would not meet."""
 
 
 class Gale:
     def __init__(self, wind: FeltWind, foot_reach: float, gear_height: float) -> None:
         self._wind = wind
         self._toppling_push = GRAVITY * foot_reach / max(gear_height, foot_reach)
-        self._share = 0.0
+        self._share = self._share_while_slow = 0.0
 
-    def watch(self, dt: float) -> None:
-        self._share += (self.gusting - self._share) * -math.expm1(-dt / MEMORY)
+    def watch(self, speed: float, dt: float) -> None:
+        gusting, step = self.gusting, -math.expm1(-dt / MEMORY)
+        self._share += (gusting - self._share) * step
+        if speed < SLOW:
+            self._share_while_slow += (gusting - self._share_while_slow) * step
 
     @property
     def gusting(self) -> bool:
@@ -30,4 +35,4 @@ class Gale:
 
     @property
     def forbids_ground(self) -> bool:
-        return self._share > TOO_OFTEN_FOR_GROUND
+        return self._share_while_slow > TOO_OFTEN_FOR_GROUND

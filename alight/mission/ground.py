@@ -23,7 +23,6 @@ WINDY_LEAN = 1.5
 DESCENT_UNDER_WAY = 0.6
 CREEP, SKIDDING = 0.15, 0.4
 """m/s. Where the feet may touch, it moves no faster than the first, and stops sinking at the second."""
-SKID_GAIN = 3.0
 BOUNCE_TIME = 0.2
 FALLING, FALLING_SHARE = 0.7, 0.7
 """In m/s, or as a share of the fastest descent if that is less."""
@@ -41,15 +40,18 @@ def descend(now: Situation) -> Setpoint:
         climb_rate = max(climb_rate, CLIMB_GAIN * (share * floor - now.altitude))
     if now.altitude < slow_below:
         speed = speed if share else min(speed, CREEP)
-        if not safety.battery_critical(now):
-            skid = abs(horizontal(now.vehicle.velocity)) - SKIDDING
-            climb_rate = max(climb_rate, min(0.0, SKID_GAIN * skid))
+        if abs(horizontal(now.vehicle.velocity)) > SKIDDING and not _out_of_time(now):
+            climb_rate = max(climb_rate, 0.0)
     setpoint = cruise(now, velocity_toward(now.site.spot - now.position, speed), now.altitude)
     return replace(setpoint, climb_rate=climb_rate, yaw_rate=0.0)
 
 
 def ready_for_own_landing(now: Situation) -> bool:
     return now.capabilities.lands_itself and not _share_off_spot(now) and now.altitude < SLOW_BELOW / 2
+
+
+def gale_forbids(now: Situation) -> bool:
+    return retreat.waits_out_gale(now) and now.altitude > SLOW_BELOW / 2
 
 
 def landed(now: Situation) -> bool:
@@ -83,8 +85,12 @@ def _windy(now: Situation) -> bool:
     return abs(now.loop.disturbance.lean) > WINDY_LEAN
 
 
+def _out_of_time(now: Situation) -> bool:
+    return now.in_mode_for > (WAY_ROUND_IN_HASTE if retreat.must_land_now(now) else LONGEST_WAY_ROUND)
+
+
 def _share_off_spot(now: Situation) -> float:
     """From 0 where it may come down, to 1 where it keeps its height."""
-    if now.in_mode_for > (WAY_ROUND_IN_HASTE if retreat.must_land_now(now) else LONGEST_WAY_ROUND):
+    if _out_of_time(now):
         return 0.0
     return 1.0 if now.site.over_platform else clip(abs(now.site.spot - now.position) - OVER_SPOT, 0.0, 1.0)

@@ -10,10 +10,14 @@ AT_REST = 0.3
 RETURN_ALLOWANCE = 30.0
 
 
+def waits_out_gale(now: Situation) -> bool:
+    """Only while it is known to have the charge for that, and nothing else presses it to come down."""
+    pressed = safety.battery_low(now) or safety.battery_unknown(now) or safety.aborted(now) or now.fault
+    return now.gale.forbids_ground and not pressed
+
+
 def nowhere_to_land(now: Situation) -> bool:
-    """Over water; or in a gale, for as long as nothing presses it to come down."""
-    pressed = safety.battery_low(now) or safety.aborted(now) or now.fault
-    return not now.settings.safety.ground_landable or (now.gale.forbids_ground and not pressed)
+    return not now.settings.safety.ground_landable or waits_out_gale(now)
 
 
 def may_land_elsewhere(now: Situation) -> bool:

@@ -106,7 +106,7 @@ def waited_on_deck(now: Situation) -> bool:
 
 def left_to_pilot(now: Situation) -> bool:
     return retreat.nowhere_to_land(now) and (
-        safety.aborted_twice(now) or now.in_mode_for > LONGEST_WAIT_FOR_PILOT
+        safety.aborted_twice(now) or now.time_spent[HOLD] > LONGEST_WAIT_FOR_PILOT
     )
 
 
@@ -184,6 +184,7 @@ RULES = (
     Rule(RETURN, LAND_HERE, avoidance.no_way_home, "no way home"),
     Rule(RETURN, AVOID, avoidance.blocked, "an obstacle is in the way"),
     Rule(LAND_HERE, TOUCHDOWN, ground.felt, "the ground has stopped the descent"),
+    Rule(LAND_HERE, HOLD, ground.gale_forbids, "too gusty to land on the ground"),
     Rule(LAND_HERE, HANDED_OVER, After(300), "no ground found in 300 s", TO_PILOT),
     #
     Rule(LINK_LOST, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),

@@ -52,6 +52,10 @@ def aborted_twice(now: Situation) -> bool:
     return now.orders[Order.ABORT] > 1
 
 
+def battery_unknown(now: Situation) -> bool:
+    return now.telemetry.battery is None or not now.telemetry.battery >= 0
+
+
 def battery_low(now: Situation) -> bool:
     return _charge(now) <= now.settings.safety.low_battery or battery_critical(now)
 
@@ -122,5 +126,4 @@ def reason_to_give_up(now: Situation) -> str:
 
 
 def _charge(now: Situation) -> float:
-    charge = now.telemetry.battery
-    return charge if charge is not None and charge >= 0 else 1.0
+    return 1.0 if battery_unknown(now) else now.telemetry.battery or 0.0

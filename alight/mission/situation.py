@@ -154,7 +154,7 @@ class Situation:
         if observation.sighting and not self.blind:
             self.video_seen = True
             self.estimator.add(observation.sighting)
-        self.gale.watch(self.dt)
+        self.gale.watch(abs(horizontal(self.vehicle.velocity)), self.dt)
         self._locate_pad()
         if self.avoidance:
             self.avoidance.sense(observation)

@@ -49,11 +49,20 @@ def drain(_flight, seen):
     return replace(seen, telemetry=tuple(replace(sample, battery=0.15) for sample in seen.telemetry))
 
 
-@pytest.mark.parametrize("pressure", [abort, drain])
+def lose_gauge(_flight, seen):
+    return replace(seen, telemetry=tuple(replace(sample, battery=None) for sample in seen.telemetry))
+
+
+@pytest.mark.parametrize("pressure", [abort, drain, lose_gauge])
 def test_the_operator_or_the_battery_ends_the_wait(pressure):
     flight = Flight("gale", STORM, after_holding(pressure))
     assert held_for(flight) == pytest.approx(30, abs=0.5)
     assert "airborne.failsafe.land_here" in flight.states
+
+
+def test_its_own_drag_on_a_fast_leg_is_no_gale():
+    tall = {"vehicle.gear_height": 0.3, "sim.wind.speed": 0, "landing.enabled": False, "landing.timeout": 15}
+    assert held_for(Flight("highway", tall)) < 1
 
 
 def test_blown_off_its_spot_it_does_not_hurry_back_with_its_feet_near_the_ground():

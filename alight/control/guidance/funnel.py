@@ -28,7 +28,7 @@ FLARE = 1.3
 FLARE_HEIGHT = 0.15
 CLIMB_RATE_CHANGE = 5.0
 """m/s². A tilted vehicle turns any sudden change of thrust into a sideways kick."""
-SLOWEST_SINK = 0.15
+CRAWLING_SINK = 0.15
 UNSEEN_PAUSE = 0.25
 PICTURE_USED = 0.9
 LEAST_AUTHORITY = 1.8
@@ -88,7 +88,7 @@ class FunnelGuidance(Guidance):
         if chase.hold_height is not None or chase.push is None or not steerable:
             return None
         vehicle, pad = chase.vehicle, chase.pad
-        sink = max(pad.velocity[2] - vehicle.velocity[2], SLOWEST_SINK)
+        sink = max(pad.velocity[2] - vehicle.velocity[2], CRAWLING_SINK)
         mean_sink = (sink + min(sink, self.settings.landing.touchdown_speed)) / 2
         return Rendezvous(
             max(chase.height, 0.0) / mean_sink,
