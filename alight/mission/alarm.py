@@ -9,7 +9,7 @@ import math
 from alight.frames import horizontal
 from alight.messages import PadEstimate
 
-FIRST_THRESHOLD, HIGHEST_THRESHOLD = 0.12, 0.9
+FIRST_THRESHOLD, HIGHEST_THRESHOLD = 0.15, 0.9
 CHECKED_AFTER = 0.6
 SWERVE = 1.2
 """m/s². A change of acceleration this large is a manoeuvre more likely than not."""

@@ -55,6 +55,11 @@ class ContactSense:
         return self._checked and self._time - self._jolted_at < FRESH_FOR
 
     @property
+    def held_up(self) -> bool:
+        """By the deck, or by an updraught."""
+        return self._time - self._sinking_at > STALL_TIME
+
+    @property
     def stalled(self) -> bool:
         abrupt = self._sinking_at - self._unchecked_at < ABRUPT
-        return self._time - self._sinking_at > (STALL_TIME if abrupt else SLOW_STALL_TIME)
+        return self.held_up and (abrupt or self._time - self._sinking_at > SLOW_STALL_TIME)

@@ -13,7 +13,7 @@ from alight.mission.situation import Situation
 from alight.mission.states import TRACK
 
 SOFTENING_LEAN = 12.0
-SOFTEST = 0.5
+SOFTEST = 0.7
 PROBE_YAW_RATE = 0.6
 PROBE_PERIOD = 1.4
 CLIMB_TO_REACQUIRE_AFTER = 1.0

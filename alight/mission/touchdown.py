@@ -14,6 +14,7 @@ FINAL_HEIGHT = 0.3
 GATE_DEPTH = 0.1
 OWN_LANDING_HEIGHT = 0.35
 CONTACT_HEIGHT = 0.1
+GRAZING_HEIGHT = 0.015
 LIFTED_HEIGHT = 0.14
 
 STEADY_SLIP, UNSAFE_SLIP, DESPERATE_SLIP = 0.2, 0.3, 0.42
@@ -102,7 +103,8 @@ def signs_of_contact(now: Situation) -> str:
         return "the camera puts the feet on the deck, and the body felt a jolt"
     # Against a heaving deck that is only predicted, any descent may seem to stall.
     watched = now.pad.unseen_for < _longest_blind(now) - BLIND_AT_CONTACT + IN_SIGHT
-    if now.height < CONTACT_HEIGHT / 2 and ((watched and now.contact.stalled) or now.telemetry.landed):
+    stalled = now.contact.held_up if now.height < GRAZING_HEIGHT else now.contact.stalled
+    if now.height < CONTACT_HEIGHT / 2 and ((watched and stalled) or now.telemetry.landed):
         return "the camera puts the feet on the deck, and the descent has stalled"
     return ""
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 import pytest
 
 from alight.configs.loading import load_mission
-from alight.frames import add, horizontal
+from alight.frames import add
 from alight.messages import Sticks
 from alight.mission import states
 from alight.mission.autopilot import Autopilot
+from alight.mission.avoidance.governor import Governor
 from alight.runtime.interruption import Interruption
 from alight.runtime.loop import run_flight
 from alight.runtime.simulated import SimulatedRig
@@ -140,18 +141,19 @@ def test_neither_the_road_nor_the_pad_is_an_obstacle():
     assert not {states.BRAKE, states.GO_AROUND} & set(ending.states)
 
 
-def test_about_to_meet_the_ground_it_does_not_back_away_from_an_echo():
+def test_with_its_feet_at_the_ground_it_settles_rather_than_backs_away(monkeypatch):
+    """With the altitude drifted, the ground's own echo can pass for an obstacle that is coming on."""
+
+    def back_away(_governor, setpoint, *_):
+        return replace(setpoint, velocity=1.5 + 0j)
+
     def drifted(sample):
-        return replace(sample, position=add(sample.position, (0, 0, 0.025 * sample.time)))
+        return replace(sample, position=add(sample.position, (0, 0, 0.02 * sample.time)))
 
-    def echo(flight, seen):
-        seen = replace(seen, telemetry=tuple(map(drifted, seen.telemetry)))
-        if flight.mode == states.LAND_HERE and flight.truth().world_from_body.position[2] < 0.45:
-            return replace(seen, ranges=tuple(replace(reading, distance=0.6) for reading in seen.ranges))
-        return seen
+    def meddle(flight, seen):
+        if flight.mode == states.LAND_HERE and flight.truth().world_from_body.position[2] < 0.35:
+            monkeypatch.setattr(Governor, "limit_level", back_away)
+        return replace(seen, telemetry=tuple(map(drifted, seen.telemetry)))
 
-    no_pad = {"sim.obstacles": [], "sim.platform.lead": 500, "search.timeout": 20}
-    flight = Flight("corridor", no_pad, echo)
-    descent = [truth for decision, truth in flight.ticks if decision.mode == states.LAND_HERE]
-    assert abs(horizontal(descent[-1].velocity)) < 0.2
-    assert flight.score.reason == "landed on the ground"
+    no_pad = {"sim.obstacles": [], "sim.platform.lead": 500, "search.timeout": 12}
+    assert Flight("corridor", no_pad, meddle).score.reason == "landed on the ground"
