@@ -28,6 +28,7 @@ ENVELOPE = {
 PAST_THE_ENVELOPE = {
     "22 m/s": ("highway", {"sim.platform.speed": 22, "search.speed": 24, "sim.wind.speed": 1}),
     "16 m/s of wind": ("gale", {"sim.wind.speed": 16}),
+    "19 m/s of wind": ("gale", {"sim.wind.speed": 19}),
     "800 ms of video delay": ("laggy", {"sim.camera.latency": 0.8}),
 }
 RIVAL = "ardupilot-precland"
@@ -35,9 +36,12 @@ CLEARANCE_TARGET = 0.5
 ARDUPILOT_DEFAULTS = {
     "landing.baseline.ardupilot": {"position_gain": 1, "land_speed": 0.5, "slow_down": True}
 }
+HASTY_RIVAL = {"landing.baseline.ardupilot": {"position_gain": 2.5, "land_speed": 1.5, "slow_down": False}}
+"""It lands less often than the search's best, but sooner on an easy deck."""
 MIXES = 8
 HUMMINGBIRD = {"vehicle.kind": "examples.rotorpy_hummingbird:Hummingbird"}
 FEW_RUNS = 20
+RUNS_PAST_THE_EDGE = 50
 
 
 @dataclass(frozen=True)
@@ -118,20 +122,25 @@ def rival(bench: Bench) -> None:
 
     def row(name: str) -> tuple[object, ...]:
         ours = bench.fly(name, 100, images=False)
-        theirs = bench.fly(name, 100, RIVAL, baseline(RIVAL), images=False)
-        if 2 * theirs.successes < theirs.runs or math.isinf(theirs.miss_median_m):
-            return (f"`{name}`", *brief(ours), *brief(theirs), "", "", "lands too seldom to compare")
-        ratios = (
-            ours.miss_median_m / theirs.miss_median_m,
-            ours.time_to_land_median_s / theirs.time_to_land_median_s,
-        )
-        return (
-            f"`{name}`",
+        theirs = [
+            bench.fly(name, 100, RIVAL, baseline(RIVAL), images=False),
+            bench.fly(name, 100, f"{RIVAL} hasty", baseline(RIVAL) | HASTY_RIVAL, images=False),
+        ]
+        closest = min(theirs, key=lambda flown: flown.miss_median_m)
+        soonest = min(theirs, key=lambda flown: flown.time_to_land_median_s)
+        cells = (
             *brief(ours),
-            *brief(theirs),
-            *(figure(r, 2) for r in ratios),
-            verdict(max(ratios) <= 0.5),
+            "; ".join(brief(flown)[0] for flown in theirs),
+            brief(closest)[1],
+            brief(soonest)[2],
         )
+        if math.isinf(closest.miss_median_m):
+            return (f"`{name}`", *cells, "", "", "lands too seldom to compare")
+        ratios = (
+            ours.miss_median_m / closest.miss_median_m,
+            ours.time_to_land_median_s / soonest.time_to_land_median_s,
+        )
+        return (f"`{name}`", *cells, *(figure(r, 2) for r in ratios), verdict(max(ratios) <= 0.5))
 
     sides = [f"{side}{column}" for side in ("", "Its ") for column in ("successes", "miss, cm", "time, s")]
     print_table(
@@ -160,7 +169,7 @@ def envelope(bench: Bench) -> None:
 
     def row(edge: str, mission: str, overrides: dict[str, float]) -> tuple[object, ...]:
         inside = edge in ENVELOPE
-        flown = bench.fly(mission, 100 if inside else FEW_RUNS, edge, overrides, images=inside)
+        flown = bench.fly(mission, 100 if inside else RUNS_PAST_THE_EDGE, edge, overrides, images=inside)
         met = not flown.crashes and (not inside or 100 * flown.successes >= 95 * flown.runs)
         return (edge if inside else f"Past it: {edge}", *flown.cells(), verdict(met))
 
@@ -230,7 +239,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--missions", nargs="+", choices=MEDIAN_MISS_TARGETS_CM, help="only these scenarios")
     parser.add_argument(
-        "--runs", type=int, help=f"flights a row; by default 100 for a target, else {FEW_RUNS}"
+        "--runs", type=int, help=f"flights a row; by default 100 for a target, else {FEW_RUNS} or more"
     )
     parser.add_argument("--no-images", action="store_true", help="quicker, but no final figure")
     parser.add_argument("--commit", default="HEAD", help="take the seeds from this one, to repeat its table")

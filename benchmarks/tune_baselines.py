@@ -21,7 +21,11 @@ from alight.sim.world import World
 
 GRIDS = {
     "px4": {"position_gain": (0.95, 1.5, 2), "acceptance_radius": (0.2, 1), "land_speed": (0.7, 1.5)},
-    "ardupilot": {"position_gain": (1, 2, 2.5, 3, 4), "land_speed": (0.5, 1.5), "slow_down": (True, False)},
+    "ardupilot": {
+        "position_gain": (1, 2, 2.5, 3, 4, 5, 6),
+        "land_speed": (0.5, 1.5),
+        "slow_down": (True, False),
+    },
     "pid": {
         "rule": ("classic", "some-overshoot", "no-overshoot", "pi"),
         "cone": (0.3, 1),

@@ -15,9 +15,9 @@ class Px4PreclandSettings(Section):
 
 
 class ArduPilotPreclandSettings(Section):
-    position_gain: float = setting(2.5, "1/s", "PSC_POSXY_P, which is 1 in ArduPilot.", gt=0, le=10)
+    position_gain: float = setting(4.0, "1/s", "PSC_POSXY_P, which is 1 in ArduPilot.", gt=0, le=10)
     land_speed: float = setting(1.5, "m/s", "LAND_SPEED, which is 0.5 in ArduPilot.", gt=0, le=3)
-    slow_down: bool = setting(False, "", "Descend slowly below 2 m, as ArduPilot does unless told not to.")
+    slow_down: bool = setting(True, "", "Descend slowly below 2 m, as ArduPilot does unless told not to.")
     max_distance: float = setting(2.5, "m", "PLND_XY_DIST_MAX, which is 2.5 in ArduPilot.", gt=0, le=20)
 
 
