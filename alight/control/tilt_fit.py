@@ -28,6 +28,7 @@ class TiltFit:
         declared = capabilities.tilt_lag
         self.delay = capabilities.command_delay + DEAD_SHARE * declared
         self.lag = (1 - DEAD_SHARE) * declared
+        self.learning = True
         self._delays = capabilities.command_delay + DEAD_SHARES * declared
         self._lags = LAG_SHARES * declared
         self._prior = np.add.outer((LAG_SHARES - 1 + DEAD_SHARE) ** 2, (DEAD_SHARES - DEAD_SHARE) ** 2)
@@ -40,6 +41,8 @@ class TiltFit:
         self._responses.append((max(time + dt, until), asked + (before - asked) * np.exp(-dt / self._lags)))
 
     def compare(self, time: float, tilt: complex) -> None:
+        if not self.learning:
+            return
         self._tilts.append((time, tilt))
         if len(self._tilts) < FEWEST_SAMPLES or time - self._tilts[0][0] < WINDOW:
             return

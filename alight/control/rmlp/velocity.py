@@ -65,6 +65,8 @@ class Bench:
             VelocityLoop(settings, self.capabilities),
             position_gain(settings, self.capabilities),
         )
+        # The gains have to be steady before the loop has found out about any extra delay.
+        loop.response.fit.learning = False
         plant = self.model.plant(2, extra_delay)
         steps = round(DURATION_IN_LAGS * self.lag / dt)
         noises = np.random.default_rng(0).normal(0, VELOCITY_NOISE, (steps, 2))
