@@ -104,6 +104,11 @@ def waited_on_deck(now: Situation) -> bool:
     return now.on_pad and now.in_mode_for > LONGEST_ON_DECK and safety.telemetry_fresh(now)
 
 
+def given_up(now: Situation) -> str:
+    reason = avoidance.reason_to_give_up(now)
+    return f"{reason}; holding for the wind to ease" if reason and retreat.waits_out_gale(now) else reason
+
+
 def left_to_pilot(now: Situation) -> bool:
     return retreat.nowhere_to_land(now) and (
         safety.aborted_twice(now) or now.time_spent[HOLD] > LONGEST_WAIT_FOR_PILOT
@@ -130,7 +135,7 @@ RULES = (
     Rule(AIRBORNE, HANDED_OVER, safety.pilot_took_over, TOOK_OVER, TO_PILOT),
     Rule(AIRBORNE, DONE, safety.motors_stopped, "the motors stopped unasked", FAILED),
     Rule(AIRBORNE, LINK_LOST, safety.telemetry_stale, "telemetry is stale"),
-    Rule(AIRBORNE, FAILSAFE, avoidance.reason_to_give_up, "the landing is given up"),
+    Rule(AIRBORNE, FAILSAFE, given_up, "the landing is given up"),
     #
     Rule(TAKEOFF, EXPLORE, at_search_height, "at the search height"),
     Rule(EXPLORE, MANUAL, sticks_held, "the sticks are in use"),

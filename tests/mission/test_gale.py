@@ -30,7 +30,7 @@ def held_for(flight):
 def test_it_declines_both_the_deck_and_the_ground_and_is_left_to_the_pilot():
     flight = Flight("gale", STORM)
     given_up = next(one for one in flight.ending.transitions if one.target == "airborne.failsafe.hold")
-    assert "gusts" in given_up.reason
+    assert "gusts" in given_up.reason and "holding" in given_up.reason
     assert not {"airborne.land.final", "airborne.failsafe.land_here"} & set(flight.states)
     assert (flight.ending.outcome, flight.score.reason) == ("handed_over", "still flying")
 
