@@ -6,7 +6,7 @@ from alight.control.felt_wind import FeltWind
 from alight.frames import GRAVITY
 
 MEMORY = 12.0
-TOO_OFTEN_FOR_DECK = 0.6
+TOO_OFTEN_FOR_DECK = 0.7
 TOO_OFTEN_FOR_GROUND = 0.05
 """Shares of the recent seconds. The ground's height is unknown, so no lull can be picked to meet it in."""
 SLOW = 3.0
