@@ -24,8 +24,8 @@ MARGIN = 0.3
 class ManoeuvreAlarm:
     def __init__(self) -> None:
         self.raised = False
-        self.swerving = False
-        """The deck's acceleration has just changed, however dull the alarm has grown."""
+        self.change = 0j
+        """Of the deck's acceleration, from its usual."""
         self._threshold = FIRST_THRESHOLD
         self._peak = 0.0
         self._time = -math.inf
@@ -38,10 +38,9 @@ class ManoeuvreAlarm:
         dt, self._time = time - self._time, time
         change = horizontal(pad.acceleration) - self._usual_acceleration
         self._usual_acceleration += change * -math.expm1(-dt / USUAL_TIME)
+        self.change = change if dt < STALE else 0j
         # A turn shows in the pad's yaw, and so in its acceleration, without surprising the track.
-        swerve = -math.expm1(-(abs(change / SWERVE) ** 2)) if dt < STALE else 0.0
-        self.swerving = abs(change) > SWERVE / 2 and dt < STALE
-        suspicion = max(pad.manoeuvring, swerve)
+        suspicion = max(pad.manoeuvring, -math.expm1(-(abs(self.change / SWERVE) ** 2)))
         was_raised, self.raised = self.raised, suspicion > self._threshold
         velocity = horizontal(pad.velocity)
         if self._suspected:

@@ -198,4 +198,4 @@ class Situation:
         self.alarm.watch(self.pad, self.time, near=self.height < NEAR_DECK)
         if self.pad.unseen_for < SIGHT_FOR_LEARNING:
             self.last_known_pad, self.pad_seen_at = self.pad, self.time
-            self.rhythm.watch(self.alarm.swerving, self.dt)
+            self.rhythm.watch(self.alarm.change, horizontal(self.pad.velocity), self.dt)

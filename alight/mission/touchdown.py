@@ -25,6 +25,8 @@ SURE_RETURN_TIME = 0.12
 """Seconds before contact, on top of the command delay, after which a climb may come too late."""
 LULL_NEEDED = 0.9
 """From committing to contact, and from a manoeuvre to its being noticed."""
+CRUISING = 0.5
+"""m/s². A deck that is turning or braking harder may do the opposite next, which doubles the surprise."""
 SLOWEST_SINK = 0.35
 """The share of the touchdown speed that is reckoned with while the vehicle sinks more slowly."""
 BLIND_AT_CONTACT = 0.65
@@ -129,8 +131,11 @@ def calm_for_contact(now: Situation) -> float:
 
 
 def _in_a_lull(now: Situation) -> bool:
-    """A vehicle that is slow to break off cannot answer a late manoeuvre, so it waits for one to pass."""
-    return now.capabilities.stopping_time < SURE_RETURN_TIME or now.rhythm.lull > LULL_NEEDED
+    """A late manoeuvre cannot be answered if it is a hard one, or if the vehicle is slow to break off."""
+    if now.capabilities.stopping_time >= SURE_RETURN_TIME:
+        return now.rhythm.likely_lull > LULL_NEEDED
+    cruising = now.pad is not None and abs(horizontal(now.pad.acceleration)) < CRUISING
+    return cruising or now.rhythm.sure_lull > LULL_NEEDED
 
 
 def _in_last_metres(now: Situation) -> bool:

@@ -63,6 +63,10 @@ def test_a_turning_deck_is_met_within_three_centimetres_and_almost_at_rest(attit
     assert median(score.slip_mps for score in scores) < 0.1
 
 
+def test_a_turning_deck_is_watched_until_it_proves_steady_and_a_cruising_one_is_not():
+    assert Flight("road").score.time_to_land_s < 4 < 6 < Flight("roundabout").score.time_to_land_s
+
+
 def test_a_steep_lean_in_steady_air_is_no_reason_to_wait():
     flight = Flight("gale", {"sim.wind.speed": 17, "sim.wind.gustiness": 0, "sim.platform.off_path": 0})
     committed = next(truth for decision, truth in flight.ticks if decision.mode == "airborne.land.final")
