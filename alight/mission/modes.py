@@ -10,6 +10,7 @@ from alight.mission.cruise import CLIMB_GAIN, cruise, go_to
 from alight.mission.lookout import Lookout
 from alight.mission.pursuit import Pursuit
 from alight.mission.route import BRAKING, Route
+from alight.mission.search import altitude_drift
 from alight.mission.situation import Situation
 from alight.mission.states import (
     AIRBORNE,
@@ -161,7 +162,13 @@ class Modes:
         if not landing.clear_of_deck(now):
             self._anchor = now.position
             return Intent(self._pursuit.climb_clear())
-        altitude = now.altitude if now.telemetry.landed else max(now.altitude, now.plan.altitude)
+        # A wait can last minutes, in which the altitude may drift by more than the search height.
+        drift = (
+            altitude_drift(now.time_spent[AIRBORNE])
+            if now.mode == HOLD and retreat.nowhere_to_land(now)
+            else 0.0
+        )
+        altitude = now.altitude if now.telemetry.landed else max(now.altitude, now.plan.altitude + drift)
         return Intent(go_to(now, self._anchor, altitude))
 
     def _return(self) -> Intent:

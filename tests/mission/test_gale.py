@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from alight.frames import horizontal
+from alight.frames import add, horizontal
 from alight.sim.wind import Wind
 from tests.mission.flights import Flight, abort
 
@@ -58,6 +58,18 @@ def test_the_operator_or_the_battery_ends_the_wait(pressure):
     flight = Flight("gale", STORM, after_holding(pressure))
     assert held_for(flight) == pytest.approx(30, abs=0.5)
     assert "airborne.failsafe.land_here" in flight.states
+
+
+def test_a_long_wait_rises_faster_than_the_altitude_drifts():
+    def drifted(sample):
+        return replace(sample, position=add(sample.position, (0, 0, 0.02 * sample.time)))
+
+    def drift(_flight, seen):
+        return replace(seen, telemetry=tuple(map(drifted, seen.telemetry)))
+
+    over_water = {"safety.ground_landable": False, "search.timeout": 1, "sim.platform.lead": 500}
+    flight = Flight("road", over_water | {"sim.telemetry.velocity_error": 0}, drift)
+    assert (flight.ending.outcome, flight.score.reason) == ("handed_over", "still flying")
 
 
 def test_its_own_drag_on_a_fast_leg_is_no_gale():
