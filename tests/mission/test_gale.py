@@ -62,9 +62,12 @@ def test_the_operator_or_the_battery_ends_the_wait(pressure):
 
 def test_a_long_wait_rises_faster_than_the_altitude_drifts():
     def drifted(sample):
-        return replace(sample, position=add(sample.position, (0, 0, 0.02 * sample.time)))
+        return replace(sample, position=add(sample.position, (0, 0, 0.015 * sample.time)))
 
-    def drift(_flight, seen):
+    def drift(flight, seen):
+        body = flight.world.airframe.body
+        if flight.mode == "airborne.failsafe.hold":
+            body.position = add(body.position, (0, 0, -0.015 / 50))
         return replace(seen, telemetry=tuple(map(drifted, seen.telemetry)))
 
     over_water = {"safety.ground_landable": False, "search.timeout": 1, "sim.platform.lead": 500}
