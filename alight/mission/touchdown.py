@@ -6,7 +6,7 @@ from alight.frames import clip, horizontal
 from alight.mission import safety
 from alight.mission.landing import IN_SIGHT, TOO_MUCH_DISCORD, pad_in_sight
 from alight.mission.situation import Situation
-from alight.mission.states import TOUCHDOWN
+from alight.mission.states import LAND, TOUCHDOWN
 
 LAST_METRES = 1.6
 FINAL_HEIGHT = 0.3
@@ -27,6 +27,8 @@ LULL_NEEDED = 0.9
 """From committing to contact, and from a manoeuvre to its being noticed."""
 CRUISING = 0.5
 """m/s². A deck that is turning or braking harder may do the opposite next, which doubles the surprise."""
+LONGEST_WAIT_FOR_LULL = 20.0
+"""Late video can leave no time to settle between two turns, however long it waits."""
 SLOWEST_SINK = 0.35
 """The share of the touchdown speed that is reckoned with while the vehicle sinks more slowly."""
 BLIND_AT_CONTACT = 0.65
@@ -135,7 +137,7 @@ def _in_a_lull(now: Situation) -> bool:
     if now.capabilities.stopping_time >= SURE_RETURN_TIME:
         return now.rhythm.likely_lull > LULL_NEEDED
     cruising = now.pad is not None and abs(horizontal(now.pad.acceleration)) < CRUISING
-    return cruising or now.rhythm.sure_lull > LULL_NEEDED
+    return cruising or now.time_spent[LAND] > LONGEST_WAIT_FOR_LULL or now.rhythm.sure_lull > LULL_NEEDED
 
 
 def _in_last_metres(now: Situation) -> bool:
