@@ -44,7 +44,9 @@ class VelocityLoop:
         wanted = self._thrust(setpoint, sample, time, dt) / boost
         self.saturated = abs(wanted) > self.most_thrust
         change = (1 + self._lead) * (1 - calm) * (wanted - self.response.thrust)
-        change = self.homing.revise(change, setpoint.rendezvous, sample, time, boost)
+        # Homing relies on the trim, which is learned only beside an observer.
+        meeting = setpoint.rendezvous if self.disturbance.observer else None
+        change = self.homing.revise(change, meeting, sample, time, boost)
         thrust = shorten(self.response.thrust + change, self.most_thrust)
         asked = thrust + self.response.shortfall
         if takes == "tilt":

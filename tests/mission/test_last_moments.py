@@ -67,6 +67,11 @@ def test_a_turning_deck_is_watched_until_it_proves_steady_and_a_cruising_one_is_
     assert Flight("road").score.time_to_land_s < 4 < 6 < Flight("roundabout").score.time_to_land_s
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_it_lands_in_a_gale_without_an_observer(seed):
+    assert Flight("gale", {"control.observer": "none"}, seed=seed).score.verdict == "success"
+
+
 def test_a_steep_lean_in_steady_air_is_no_reason_to_wait():
     flight = Flight("gale", {"sim.wind.speed": 17, "sim.wind.gustiness": 0, "sim.platform.off_path": 0})
     committed = next(truth for decision, truth in flight.ticks if decision.mode == "airborne.land.final")
