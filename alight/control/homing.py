@@ -12,6 +12,11 @@ SURELY_DOWN = 0.04
 """Seconds after the expected contact, from which the tilt is brought back rather than swung further."""
 
 
+def overhang(gear_height: float, thrust: complex) -> complex:
+    """From the centre of the feet to the body's origin, at the tilt that gives this horizontal thrust."""
+    return gear_height * thrust / math.hypot(abs(thrust), GRAVITY)
+
+
 class Homing:
     def __init__(self, gear_height: float, response: NominalResponse) -> None:
         self._gear_height = gear_height
@@ -50,6 +55,6 @@ class Homing:
             for ahead in (0.0, delay / 2, delay)
         )
         steady = (meeting.acceleration - meeting.push) / boost
-        feet = -self._gear_height * steady / math.hypot(abs(steady), GRAVITY)
+        feet = -overhang(self._gear_height, steady)
         position = (now + 4 * halfway + then) * delay / 6 + feet - meeting.offset
         return Approach(position, then, response.thrust - steady, self._change / response.fit.lag)

@@ -4,9 +4,10 @@ import math
 from collections import Counter, defaultdict
 
 from alight.configs.settings import Settings
+from alight.control.homing import overhang
 from alight.control.slots import Chase, Regime
 from alight.control.velocity_loop import VelocityLoop
-from alight.frames import GRAVITY, IDENTITY, UP, ZERO, conjugate, horizontal, rotate, spatial
+from alight.frames import IDENTITY, UP, ZERO, conjugate, horizontal, rotate, spatial
 from alight.messages import (
     Authority,
     Capabilities,
@@ -190,9 +191,7 @@ class Situation:
         gear, reach = self.settings.vehicle.gear_height, self.foot_reach
         # Here the steady lean stands in for the attitude, since the feet swing against every correction.
         lean = self.loop.disturbance.lean + horizontal(self.pad.acceleration)
-        self.offset = (
-            horizontal(self.pad.position) - self.position + gear * lean / math.hypot(abs(lean), GRAVITY)
-        )
+        self.offset = horizontal(self.pad.position) - self.position + overhang(gear, lean)
         forward, left, up = rotate(conjugate(self.vehicle.world_from_body), UP)
         self.height = self.altitude - self.pad.position[2] - gear * up - reach * (abs(forward) + abs(left))
         self.alarm.watch(self.pad, self.time, near=self.height < NEAR_DECK)
